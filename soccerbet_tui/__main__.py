@@ -1,0 +1,3 @@
+from soccerbet_tui.cli.main import main
+
+main()

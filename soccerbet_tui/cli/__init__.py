@@ -1,0 +1,1 @@
+"""The command line: read options, call a service, print its result."""

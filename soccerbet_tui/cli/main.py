@@ -1,0 +1,109 @@
+"""The `soccerbet-tui` command. A subcommand's module loads only when it is called."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from soccerbet_tui.cli.context import Launch
+from soccerbet_tui.core.errors import UserError
+
+# Each command's module and one-line help. The function has the command's name, plus `_command`.
+COMMANDS = {
+    "import": ("files", "Read files or folders of results, prices, players or bets."),
+    "sync": ("sync", "Download results, fixtures and prices."),
+    "leagues": ("matches", "List, follow or drop leagues."),
+    "matches": ("matches", "List stored matches."),
+    "alias": ("aliases", "Say which club a name means."),
+    "fixtures": ("week", "The next seven days' matches, with probabilities."),
+    "value": ("week", "Their value bets and leads."),
+    "quote": ("week", "Note a price that you have just seen."),
+    "price": ("price", "Price any pairing."),
+    "forecast": ("lab", "Past forecasts, each from what was known at the time."),
+    "backtest": ("lab", "Replay a betting strategy."),
+    "compare": ("lab", "Score models on the same matches."),
+    "simulate": ("simulate", "Simulate the rest of a season."),
+    "reproduce": ("reproduce", "Published figures beside ours and a fair test."),
+    "deposit": ("accounts", "Pay money into an account."),
+    "withdraw": ("accounts", "Take money out of an account."),
+    "account": ("accounts", "Transfers, bonuses, fees and reconciling."),
+    "balance": ("accounts", "Cash and open stakes in each account."),
+    "bet": ("bets", "Record, list, correct and review bets."),
+    "settle": ("bets", "Settle the bets that results allow."),
+    "undo": ("bets", "Undo the last change to the ledger."),
+    "report": ("report", "Profit, yield and CLV, and whether it is skill or luck."),
+    "export": ("exports", "Write the ledger as CSV or JSON."),
+    "backup": ("safety", "Save a copy of your records."),
+    "restore": ("safety", "Bring a backup back."),
+    "check": ("safety", "Verify the databases and the ledger's sums."),
+    "settings": ("settings", "Show or change settings."),
+    "completion": ("settings", "Print a shell completion script."),
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"{__package__}.{COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}") from error
+        except Exception as error:
+            from soccerbet_tui.services.crash_log import log_crash
+
+            raise click.ClickException(log_crash(ctx.obj.workspace, error)) from error
+
+
+@click.group(
+    cls=LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="SOCCERBET_DATA_DIR",
+    metavar="DIR",
+    help="The folder for your records, the cache and the settings.",
+)
+@click.option("--demo", is_flag=True, help="Use simulated leagues and a ledger of their own.")
+@click.option("--as-of", metavar="WHEN", help="Replay a moment, such as 2026-02-06T18:00 (UTC).")
+@click.version_option(package_name="soccerbet-tui")
+@click.pass_context
+def cli(ctx: click.Context, data_dir: Path | None, demo: bool, as_of: str | None) -> None:
+    """Fixtures, fair prices, value bets and a bankroll ledger. With no command, opens the app."""
+    ctx.obj = Launch(data_dir and data_dir.expanduser(), as_of, demo)
+    ctx.call_on_close(ctx.obj.close)
+    if ctx.invoked_subcommand is None:
+        from soccerbet_tui.tui.app import run_app
+
+        run_app(ctx.obj.workspace)
+
+
+def main() -> None:
+    # The matrices here are small: BLAS threads cost more to start and wake than they save.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # Club names must survive a pipe on systems whose default encoding cannot hold them.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    cli(prog_name="soccerbet-tui")

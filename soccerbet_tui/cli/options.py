@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+import click
+
+from soccerbet_tui.core.clock import YEARS
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.text import quoted
+from soccerbet_tui.models.catalogue import MODELS
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """A value read by one of our own parsers: `type=Parsed("odds", parse_odds)`."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value) if isinstance(value, str) else value
+        except UserError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _parse_day(text: str) -> date:
+    try:
+        if (day := date.fromisoformat(text.strip())).year in YEARS:
+            return day
+    except ValueError:
+        pass
+    raise UserError(f"{quoted(text)} is not a date. Write it as 2026-02-06.")
+
+
+DAY = Parsed("date", _parse_day)
+MODEL = click.Choice(list(MODELS), case_sensitive=False)
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    help="How to print the rows.",
+)
+league_option = click.option(
+    "--league",
+    "leagues",
+    multiple=True,
+    metavar="LEAGUE",
+    help="A code such as E0, or a name. May repeat. Default: the leagues followed.",
+)
+model_option = click.option("--model", type=MODEL, help="Default: the one in the settings.")
+from_option = click.option("--from", "first", type=DAY, help="The first date, as 2025-08-01.")
+to_option = click.option("--to", "last", type=DAY, help="The last date, included.")

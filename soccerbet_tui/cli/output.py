@@ -1,0 +1,148 @@
+"""Rows to stdout as a table, CSV or JSON; messages and progress to stderr."""
+
+import csv
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import date, datetime
+from enum import Enum, auto
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.money import format_money, plain_money
+from soccerbet_tui.core.odds import format_odds
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.core.text import as_spreadsheet_text, clean
+
+
+class Kind(Enum):
+    TEXT = auto()  # Also dates and times.
+    COUNT = auto()
+    NUMBER = auto()
+    SCORE = auto()  # A small number whose fourth decimal place matters.
+    PERCENT = auto()
+    SIGNED_PERCENT = auto()
+    ODDS = auto()
+    MONEY = auto()
+
+
+Columns = Mapping[str, Kind]
+Row = Mapping[str, Any]
+
+MATCH_COLUMNS = dict.fromkeys(
+    ("match_id", "league", "season", "date", "kickoff", "home", "away"), Kind.TEXT
+)
+RESULT_COLUMNS = dict.fromkeys(("p_home", "p_draw", "p_away"), Kind.PERCENT)
+
+_TABLE_FORMATS = {
+    Kind.COUNT: ",",
+    Kind.NUMBER: ",.2f",
+    Kind.SCORE: ".4f",
+    Kind.PERCENT: ".1%",
+    Kind.SIGNED_PERCENT: "+.1%",
+}
+
+
+def match_row(match: Match) -> dict[str, Any]:
+    return {name: getattr(match, name) for name in MATCH_COLUMNS}
+
+
+def print_rows(columns: Columns, rows: Iterable[Row], output_format: str) -> None:
+    """A value that a row lacks, or that is None or NaN, is missing."""
+    if output_format == "table":
+        _print_table(columns, rows)
+        return
+    plain = ({name: _plain(row.get(name), kind) for name, kind in columns.items()} for row in rows)
+    if output_format == "json":
+        lines = ",\n ".join(json.dumps(row, ensure_ascii=False) for row in plain)
+        sys.stdout.write(f"[{lines}]\n")
+        return
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    is_text = [kind is Kind.TEXT for kind in columns.values()]
+    writer.writerows(
+        [
+            as_spreadsheet_text(value) if text and value else value
+            for text, value in zip(is_text, row.values(), strict=True)
+        ]
+        for row in plain
+    )
+
+
+def _plain(value: Any, kind: Kind) -> Any:
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    if kind is Kind.TEXT:
+        if isinstance(value, datetime):
+            return value.isoformat(timespec="seconds")
+        return value.isoformat() if isinstance(value, date) else str(value)
+    if kind is Kind.MONEY:
+        return plain_money(value)
+    return int(value) if kind is Kind.COUNT else float(value)
+
+
+def _readable(value: Any, kind: Kind) -> str:
+    if (plain := _plain(value, kind)) is None:
+        return ""
+    if kind is Kind.TEXT:
+        return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else clean(plain)
+    if kind is Kind.MONEY:
+        return format_money(value)
+    if kind is Kind.ODDS:
+        return format_odds(value if isinstance(value, Fraction) else plain)
+    return format(plain, _TABLE_FORMATS[kind])
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(c)) for c in text)
+
+
+def _print_table(columns: Columns, rows: Iterable[Row]) -> None:
+    # Not rich.Table: it takes minutes over a full cache, and cuts numbers to fit the terminal.
+    lines: list[Sequence[str]] = [list(columns)]
+    lines += [[_readable(row.get(name), kind) for name, kind in columns.items()] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    text = []
+    for line in lines:
+        cells = []
+        for cell, width, kind in zip(line, widths, columns.values(), strict=True):
+            padding = " " * (width - _width(cell))
+            cells.append(cell + padding if kind is Kind.TEXT else padding + cell)
+        text.append("  ".join(cells).rstrip())
+    click.secho(text[0], bold=True)
+    sys.stdout.writelines(f"{line}\n" for line in text[1:])
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """One line of stderr, rewritten in place on a terminal. A log gets every tenth of the way."""
+    on_terminal = sys.stderr.isatty()
+    last_shown: object = None if on_terminal else 0
+
+    def show(done: int, total: int, doing: str) -> None:
+        nonlocal last_shown
+        percent = 100 * done // max(total, 1)
+        step = (percent, doing) if on_terminal else percent // 10
+        if step != last_shown:
+            last_shown = step
+            line = f"{percent:3}% {clean(doing)[:70]}"
+            click.echo(f"\r\x1b[K{line}" if on_terminal else line, err=True, nl=not on_terminal)
+
+    try:
+        yield show
+    finally:
+        if on_terminal:
+            click.echo("\r\x1b[K", err=True, nl=False)

@@ -1,0 +1,1 @@
+"""Records and arithmetic, with no input or output."""

@@ -1,0 +1,73 @@
+"""Many matches as columns, in date order: what models learn from and forecast."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core.forecasts import Floats, Forecasts, Rows
+
+
+@dataclass(frozen=True)
+class MatchTable:
+    """Paired columns hold home then away. Whatever is unknown is NaN."""
+
+    leagues: tuple[str, ...]
+    clubs: tuple[str, ...]  # One entry for each club of each country, whatever its division.
+    match_id: NDArray[np.object_]
+    league: NDArray[np.intp]  # Index into `leagues`.
+    season: NDArray[np.intp]  # The year in which it starts.
+    day: NDArray[np.intp]  # `date.toordinal()`.
+    teams: NDArray[np.intp]  # Paired indexes into `clubs`.
+    early: Forecasts  # The consensus of the early prices; in the live week, of the newest.
+    closing: Forecasts
+    goals: Floats
+    shots: Floats
+    shots_on_target: Floats
+    xg: Floats
+    squads: Floats | None = None  # Squad ratings as known at each match's cut-off.
+
+    def __len__(self) -> int:
+        return len(self.day)
+
+    def __getitem__(self, rows: Rows) -> "MatchTable":
+        return MatchTable(
+            self.leagues,
+            self.clubs,
+            self.match_id[rows],
+            self.league[rows],
+            self.season[rows],
+            self.day[rows],
+            self.teams[rows],
+            self.early[rows],
+            self.closing[rows],
+            self.goals[rows],
+            self.shots[rows],
+            self.shots_on_target[rows],
+            self.xg[rows],
+            None if self.squads is None else self.squads[rows],
+        )
+
+    @property
+    def played(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.goals[:, 0])
+
+    @property
+    def results(self) -> NDArray[np.intp]:
+        """0, 1 or 2 for a home win, a draw or an away win. For played matches only."""
+        return (1 - np.sign(self.goals[:, 0] - self.goals[:, 1])).astype(np.intp)
+
+    def in_leagues(self, codes: tuple[str, ...] | list[str]) -> NDArray[np.bool_]:
+        return np.array([code in codes for code in self.leagues], bool)[self.league]
+
+    def before_kickoff(self) -> "MatchTable":
+        """The same matches without their results, statistics or closing prices."""
+        unknown = np.full_like(self.goals, np.nan)
+        return replace(
+            self,
+            closing=Forecasts.blank(len(self)),
+            goals=unknown,
+            shots=unknown,
+            shots_on_target=unknown,
+            xg=unknown,
+        )

@@ -1,0 +1,14 @@
+"""How long work reports on itself, and how it is stopped."""
+
+from collections.abc import Callable
+
+# Called with steps done, steps in all and what is under way. It raises Cancelled to stop the work.
+Progress = Callable[[int, int, str], None]
+
+
+class Cancelled(Exception):
+    pass
+
+
+def silent(done: int, total: int, doing: str) -> None:
+    """For callers with nobody to tell."""

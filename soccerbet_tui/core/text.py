@@ -1,0 +1,40 @@
+"""Users' and feeds' text, made safe to show and easy to compare."""
+
+import re
+import unicodedata
+
+# Control bytes and direction overrides would be obeyed by the terminal, and lone surrogates
+# cannot be stored.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_FORMULA = re.compile("'*[=+@-]")
+
+
+def clean(text: str) -> str:
+    """One line, with single spaces and no control characters."""
+    return " ".join(filter(None, (_UNPRINTABLE.sub("", word) for word in text.split())))
+
+
+def slug(text: str) -> str:
+    """Lower-case words joined by hyphens, without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    plain = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’`")
+    return "-".join(re.findall(r"[^\W_]+", plain))
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """What the user typed, fit to repeat in a message."""
+    shown = clean(text[: limit + 1])
+    return f"'{shown[:limit]}…'" if len(text) > limit else f"'{shown}'"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def from_spreadsheet_text(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

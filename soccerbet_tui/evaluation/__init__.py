@@ -1,0 +1,1 @@
+"""Walk-forward replay, scores and season simulation."""

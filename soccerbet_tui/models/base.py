@@ -1,0 +1,42 @@
+"""The interface that every model meets."""
+
+from abc import ABC, abstractmethod
+from datetime import date
+from typing import ClassVar, Literal
+
+from soccerbet_tui.core.forecasts import Forecasts
+from soccerbet_tui.core.match_table import MatchTable
+
+
+class Model(ABC):
+    """Settings go to the constructor, and data to `fit`.
+
+    `evaluation.replay` calls `fit` then `predict` for each cut-off in turn. It builds a new model
+    for each league or country, and whenever `first_day` changes. So each `past` begins with the
+    one before it, and a model may learn from the new rows alone, provided that it ends up exactly
+    as it would from a single `fit`.
+    """
+
+    scope: ClassVar[Literal["league", "country"]] = "league"
+
+    def first_day(self, cutoff_day: int) -> int:
+        """The earliest day of history that a forecast at this cut-off reads. Never decreases."""
+        return season_start(cutoff_day, seasons_back=4)
+
+    @abstractmethod
+    def fit(self, past: MatchTable, cutoff_day: int) -> None:
+        """Learn from the played matches dated from `first_day` to before `cutoff_day`."""
+
+    @abstractmethod
+    def predict(self, fixtures: MatchTable) -> Forecasts:
+        """One row for each fixture, left blank where the model does not cover it."""
+
+    def finish(self, fixtures: MatchTable, forecasts: Forecasts) -> Forecasts:
+        """Complete all rounds' rows in one batch. Each must depend on its own row alone."""
+        return forecasts
+
+
+def season_start(day: int, seasons_back: int = 0) -> int:
+    """The 1 July on or before this day, so many years earlier."""
+    when = date.fromordinal(day)
+    return date(when.year - (when.month < 7) - seasons_back, 7, 1).toordinal()

@@ -1,0 +1,85 @@
+"""The models by name. Nothing here imports one until it is built, so listing them is instant."""
+
+import importlib
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.selections import Market
+from soccerbet_tui.core.text import quoted
+
+if TYPE_CHECKING:
+    from soccerbet_tui.models.base import Model
+
+
+class ModelInfo(NamedTuple):
+    name: str
+    path: str  # "module:Class", under this package.
+    summary: str
+    version: int = 1  # Raise it when forecasts change, to retire the cached ones.
+    result_only: bool = False  # It gives home, draw and away, and no score grid.
+    anchored: bool = False  # It starts from the market, so a huge edge means a bad price.
+    proven: frozenset[Market] = frozenset()  # Where its tips have beaten the closing line.
+    slow: bool = False  # A fit takes seconds.
+    uses_squads: bool = False
+
+    def build(self, options: Mapping[str, str] | None = None) -> "Model":
+        """`options` are the constructor's settings, as the user typed them."""
+        from soccerbet_tui.models.options import configure
+
+        module, name = self.path.split(":")
+        model_class = getattr(importlib.import_module(f"{__package__}.{module}"), name)
+        return configure(self.name, model_class, options or {})
+
+
+_RESULT = frozenset({Market.RESULT})
+
+MODELS = {
+    info.name: info
+    for info in (
+        ModelInfo(
+            "blend", "blend:Blend", "The market, nudged by ratings", anchored=True, proven=_RESULT
+        ),
+        ModelInfo("ratings", "ratings:Ratings", "Club strengths read from past closing prices"),
+        ModelInfo(
+            "market",
+            "market:MarketModel",
+            "The books' consensus without their margin",
+            anchored=True,
+            proven=_RESULT,
+        ),
+        ModelInfo("dixon-coles", "dixon_coles:DixonColes", "Attack and defence from past goals"),
+        ModelInfo("poisson", "poisson:Poisson", "Each club's mean goals over the last year"),
+        ModelInfo("rankings", "rankings:Rankings", "Bayesian skills", result_only=True),
+        ModelInfo("ddr", "ddr:Ddr", "A Kolmogorov-Arnold ensemble", result_only=True, slow=True),
+        ModelInfo(
+            "multinomial",
+            "regressions:Multinomial",
+            "A regression on odds, form, xG and squads",
+            result_only=True,
+            uses_squads=True,
+        ),
+        ModelInfo(
+            "gam",
+            "regressions:Gam",
+            "Splines on odds, form, xG and squads",
+            result_only=True,
+            uses_squads=True,
+        ),
+        ModelInfo(
+            "forest",
+            "regressions:Forest",
+            "A random forest on odds, form, xG and squads",
+            result_only=True,
+            slow=True,
+            uses_squads=True,
+        ),
+    )
+}
+
+
+def model_info(name: str) -> ModelInfo:
+    try:
+        return MODELS[name.strip().casefold()]
+    except KeyError:
+        raise UserError(f"{quoted(name)} is not a model. Choose {', '.join(MODELS)}.") from None

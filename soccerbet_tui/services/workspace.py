@@ -1,0 +1,57 @@
+"""Everything that a service needs: the data folder's files, and the time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from soccerbet_tui.core.clock import Clock
+from soccerbet_tui.core.settings import Settings
+from soccerbet_tui.store.database import Database
+from soccerbet_tui.store.settings import SettingsFile
+
+
+class Workspace:
+    """Safe to share between threads. No file is opened until it is needed."""
+
+    def __init__(self, folder: Path, as_of: datetime | None = None, *, demo: bool = False) -> None:
+        self.folder = folder
+        self.demo = demo
+        self.clock = Clock(as_of)
+        self.records = Database(folder, "records")
+        self.cache = Database(folder, "cache")
+        self._settings = SettingsFile(folder / "settings.toml")
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings.read()
+
+    def update_settings(self, **changes: Any) -> Settings:
+        return self.change_settings(lambda settings: replace(settings, **changes))
+
+    def change_settings(self, change: Callable[[Settings], Settings]) -> Settings:
+        return self._settings.change(change)
+
+    def local(self, moment: datetime) -> datetime:
+        """The moment in the user's time zone."""
+        zone = self.settings.timezone
+        return moment.astimezone(ZoneInfo(zone) if zone else None)
+
+    def close(self) -> None:
+        self.records.close()
+        self.cache.close()
+
+
+def open_workspace(folder: Path | None, as_of: datetime | None, *, demo: bool) -> Workspace:
+    """The demo keeps to a folder of its own, and is built or brought up to date here."""
+    if folder is None:
+        from platformdirs import user_data_path
+
+        folder = user_data_path("soccerbet-tui", appauthor=False)
+    if not demo:
+        return Workspace(folder, as_of)
+    from soccerbet_tui.services.demo import open_demo
+
+    return open_demo(folder / "demo", as_of)

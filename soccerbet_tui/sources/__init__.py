@@ -1,0 +1,1 @@
+"""Feeds and files in, plain records out."""

@@ -1,0 +1,1 @@
+"""The terminal app: read keys, call a service, show its result."""
