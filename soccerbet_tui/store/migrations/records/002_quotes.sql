@@ -1,0 +1,12 @@
+-- Typed and paid-for prices, which cannot be fetched again.
+CREATE TABLE quotes (
+    id INTEGER PRIMARY KEY,
+    match_id TEXT NOT NULL,
+    book TEXT NOT NULL,
+    selection TEXT NOT NULL,
+    odds TEXT NOT NULL, -- An exact fraction.
+    seen_at REAL NOT NULL, -- Seconds since 1970.
+    source TEXT NOT NULL CHECK (source IN ('live', 'typed')),
+    lay INTEGER NOT NULL,
+    UNIQUE (match_id, seen_at, book, selection, source, lay)
+) STRICT;

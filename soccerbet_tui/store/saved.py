@@ -1,0 +1,21 @@
+"""Results that are slow to work out, each kept with a fingerprint of everything behind it."""
+
+import hashlib
+from collections.abc import Iterable
+
+from soccerbet_tui.store.database import Database
+
+
+def fingerprint(*inputs: object) -> str:
+    return hashlib.blake2b(repr(inputs).encode(), digest_size=16).hexdigest()
+
+
+def read_saved(cache: Database, slot: str, fingerprint: str) -> bytes | None:
+    sql = "SELECT value FROM saved WHERE slot = ? AND fingerprint = ?"
+    return next((value for (value,) in cache.query(sql, (slot, fingerprint))), None)
+
+
+def save(cache: Database, entries: Iterable[tuple[str, str, bytes]]) -> None:
+    """Each entry is a slot, a fingerprint and a value. It replaces what the slot held."""
+    with cache.transaction() as connection:
+        connection.executemany("INSERT OR REPLACE INTO saved VALUES (?, ?, ?)", entries)
