@@ -1,0 +1,171 @@
+"""Matches, selections and results as people write them in their own records of bets.
+
+Whatever is not understood gives None and is kept as text: a wrong reading would settle wrongly.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.selections import Market, Selection, parse_selection
+from soccerbet_tui.core.text import quoted, slug
+
+Clubs = tuple[str, str]
+
+_MOST_GOALS = 7  # A bare "over 9.5" is about corners or cards.
+_LINE = r"[+-] ?[\d.,]+(?: ?[/,&] ?[+-]?[\d.,]+)?|0(?:\.0)?(?: ?[/,&] ?[+-]?[\d.,]+)?"
+_AH = r"(?:ah|asian(?: handicap)?)"
+
+# Each is applied in turn to bring a spelling to the one that `parse_selection` reads.
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^the draw$|^tie$", "draw"),
+        (r"^(?:total )?(?:goals )?(o|u|over|under) ?([\d.,/ ]+?)(?: goals?)?$", r"\1 \2"),
+        (r"^(?:both teams to score|both to score|bts)\??", "btts"),
+        (r"^btts(?:\W*y(?:es)?)?$|^gg$", "btts yes"),
+        (r"^btts\W*no?$|^ng$", "btts no"),
+        (r"^(?:cs|correct score)\W*", ""),
+        (r"^(?:dc|double chance)\W*", ""),
+        (r"^(?:home or draw|draw or home|x1)$", "1x"),
+        (r"^(?:away or draw|draw or away|2x)$", "x2"),
+        (r"^home or away$", "12"),
+    )
+]
+# Selections that name a club, and what they become once it is known to be home or away.
+_WITH_CLUB = [
+    (re.compile(pattern), template)
+    for pattern, template in (
+        (r"(?P<club>.+?)(?: to win| win| wins| ml)?", "{side}"),
+        (r"(?P<club>.+?) \(?(?:dnb|draw no bet)\)?", "{side} dnb"),
+        (r"(?:dnb|draw no bet):? (?P<club>.+)", "{side} dnb"),
+        (r"(?P<club>.+?) or draw", "{or_draw}"),
+        (r"draw or (?P<club>.+)", "{or_draw}"),
+        (
+            rf"(?:{_AH} )?(?P<club>.+?)(?: {_AH})? ?\(?(?<!\d)(?P<line>{_LINE})\)?(?: {_AH})?",
+            "{ah}",
+        ),
+        (rf"{_AH} ?(?P<line>{_LINE}) (?P<club>.+)", "{ah}"),
+    )
+]
+
+_RESULTS = {
+    "open": ("", "open", "pending", "unsettled", "running", "tbd", "tbc"),
+    "won": ("w", "win", "won", "winner", "y", "yes", "true"),
+    "half-won": ("hw", "half-won", "half-win", "halfwon", "halfwin", "1-2-w", "1-2w", "won-half"),
+    "push": ("p", "push", "pushed", "refund", "refunded", "stake-returned"),
+    "half-lost": ("hl", "half-lost", "half-loss", "half-lose", "1-2-l", "1-2l", "lost-half"),
+    "lost": ("l", "lost", "loss", "lose", "loser", "n", "no", "false"),
+    "void": ("v", "void", "voided", "cancelled", "canceled", "postponed", "abandoned"),
+    "cashed-out": ("co", "c-o", "cashed-out", "cash-out", "cashout", "cashed"),
+}
+_STATUS = {word: status for status, words in _RESULTS.items() for word in words}
+
+_BETFAIR = re.compile(r"(?P<bet>.*?) ?\| ?Betfair Bet ID (?P<id>\S+)", re.I)
+_BETFAIR_RUNNER = re.compile(
+    r"(?P<away>.+?) (?P<runner>the draw|(?:over|under) [\d.]+ \w+|yes|no|\d+ - \d+"
+    r"|(?:home|draw) or (?:draw|away)|any (?:other|unquoted).*)",
+    re.I,
+)
+# The full-time markets, and what each makes of its runner's name.
+_BETFAIR_MARKETS = {
+    r"match odds|asian handicap|correct score|double chance|over/under [\d.]+ goals": "{}",
+    r"both teams to score\??": "BTTS {}",
+    r"draw no bet": "{} DNB",
+}
+
+
+class BetfairBet(NamedTuple):
+    event: str
+    selection: str
+    market: str
+    bet_id: str
+
+
+def split_match(text: str) -> Clubs | None:
+    """The home and away clubs of `Leeds v Fulham`, `Leeds - Fulham` or `Fulham @ Leeds`."""
+    for separator in (r" (?:v|vs|versus)\.? ", " [-–—x] ", " @ ", "[-–—]"):
+        clubs = [club.strip() for club in re.split(separator, text, flags=re.I)]
+        if len(clubs) == 2 and all(clubs):
+            return (clubs[1], clubs[0]) if "@" in separator else (clubs[0], clubs[1])
+    return None
+
+
+@lru_cache(maxsize=4096)
+def read_selection(text: str, clubs: Clubs | None = None) -> Selection | None:
+    """`o2.5`, `BTTS`, `Leeds AH -0,25`, `Fulham or draw`, and all that the slip takes."""
+    typed = " ".join(text.casefold().replace("−", "-").replace("–", "-").split())
+    for pattern, replacement in _RESPELLINGS:
+        typed = pattern.sub(replacement, typed)
+    if selection := _parsed(typed):
+        return (
+            None
+            if selection.market is Market.TOTALS and selection.line > _MOST_GOALS
+            else selection
+        )
+    for pattern, template in _WITH_CLUB:
+        if (parts := pattern.fullmatch(typed)) and (side := _side(parts["club"], clubs)):
+            line = parts.groupdict().get("line", "").replace("&", "/")
+            or_draw = "1x" if side == "home" else "x2"
+            return _parsed(template.format(side=side, or_draw=or_draw, ah=f"{side} {line}"))
+    return None
+
+
+def _parsed(text: str) -> Selection | None:
+    try:
+        return parse_selection(text)
+    except UserError:
+        return None
+
+
+def _side(name: str, clubs: Clubs | None) -> str | None:
+    """Which club a name means: the one that it equals, or the only one that it shortens."""
+    if name in ("home", "away"):
+        return name
+    words = set(slug(name).split("-"))
+    if clubs is None or words == {""}:
+        return None
+    home, away = (set(slug(club).split("-")) for club in clubs)
+    for is_home, is_away in ((words == home, words == away), (words <= home, words <= away)):
+        if is_home != is_away:
+            return "home" if is_home else "away"
+    return None
+
+
+@lru_cache(maxsize=256)
+def read_status(text: str) -> str:
+    """The ledger's status for a result such as `W`, `HL`, `Void` or `Cashed out`."""
+    status = _STATUS.get(slug(text.replace("½", "1/2")))
+    if status is None or (status == "open" and not slug(text) and text.strip("-–? ")):
+        raise UserError(f"{quoted(text)} is not a result. Write W, HW, P, HL, L, void or cash out.")
+    return status
+
+
+def read_betfair(description: str) -> BetfairBet | None:
+    """`Leeds v Fulham Leeds-Match Odds | Betfair Bet ID 1:900001`; None for any other text."""
+    if not (whole := _BETFAIR.fullmatch(description)):
+        return None
+    parts = re.fullmatch(r"(.*\S)-([^\W\d].*)", whole["bet"])
+    text, market = parts.groups() if parts else (whole["bet"], "")
+    home, _, rest = text.partition(" v ")
+    away, runner = _split_runner(home, rest)
+    if not runner:
+        return BetfairBet(text, market or text, market, whole["id"])
+    selection = f"{runner} ({market})"
+    for pattern, template in _BETFAIR_MARKETS.items():
+        if re.fullmatch(pattern, market, re.I):
+            selection = template.format(runner)
+    return BetfairBet(f"{home} v {away}", selection, market, whole["id"])
+
+
+def _split_runner(home: str, rest: str) -> tuple[str, str]:
+    """Nothing parts the away club from the runner, so find a runner that we know at the end."""
+    handicap = r"(?: [+-]?\d[\d.]*(?: & [+-]?[\d.]+)?)?"
+    parts = re.fullmatch(
+        rf"(?P<away>.+) (?P<runner>(?P=away){handicap})", rest
+    ) or _BETFAIR_RUNNER.fullmatch(rest)
+    if parts:
+        return parts["away"], parts["runner"]
+    away, found, after = rest.rpartition(f" {home}")
+    return (away, home + after) if found and re.fullmatch(handicap, after) else (rest, "")
