@@ -1,0 +1,110 @@
+"""What the market thinks of each match, early and at the close.
+
+`days` holds a `date.toordinal()` for each match, and no match's reading depends on another's.
+"""
+
+import numpy as np
+
+from soccerbet_tui.core import books, grids, pooling
+from soccerbet_tui.core.forecasts import Floats, Forecasts
+from soccerbet_tui.core.grid_fit import fit_goals
+from soccerbet_tui.core.grids import RESULT, Ints
+from soccerbet_tui.core.margins import booksum, remove_margin
+from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.screening import Screened, screen, stale
+from soccerbet_tui.core.settings import MarginMethod
+
+READINGS_VERSION = 1  # Raise it when readings change, so that stored ones are made again.
+
+_LIQUID_BOOKSUM = 1.04
+_CLOSING_SWAP_GAP = 0.4  # A sharp book may well differ from the rest over who is favourite.
+# The closing result is kept as it is, so the grid is there to match the totals and handicap.
+_CLOSING_TRUST = (1.0, 100.0, 100.0)
+_MARKET_BITS = (1, 2, 4)
+
+
+def read_early(
+    prices: PriceTable, days: Ints, method: MarginMethod = "power", live: bool = False
+) -> Forecasts:
+    """The believable books pooled, with one grid behind every market.
+
+    Set `live` for prices that are not from football-data.co.uk, whose Pinnacle is stale. A match
+    with only totals or a handicap gets a row too, which is good for its `backed` markets alone.
+    """
+    count = len(days)
+    screened = screen(prices, count, None if live else stale(prices, days))
+    weight = _early_weights(prices, screened)
+    fair = screened.fair
+    if method != "power":
+        fair = fair.copy()
+        fair[weight > 0] = remove_margin(prices.odds[weight > 0], method)
+    trust = pooling.market_weights(prices, weight, count)
+    result = pooling.pool_results(prices, fair, weight, count)
+    readings = _fit(prices, fair, weight, result, trust, screened)
+    readings.uncertainty[readings.covered] = 1 / np.sqrt(trust.sum(axis=1)[readings.covered])
+    return readings
+
+
+def read_closing(prices: PriceTable, days: Ints) -> Forecasts:
+    """Each market's close at the sharpest book that has one, by the power method.
+
+    That is Pinnacle while the feed's is current, else a liquid Betfair market, else the market
+    average, else the mean of the bookmakers listed. A match needs a 1X2 close to get a row.
+    """
+    count = len(days)
+    screened = screen(prices, count, stale(prices, days), _CLOSING_SWAP_GAP)
+    rank = np.select(
+        [
+            ~screened.believable | prices.at({books.MAX}),
+            prices.at({books.PINNACLE}),
+            prices.at({books.BETFAIR}) & (_booksums(prices, screened) < _LIQUID_BOOKSUM),
+            prices.at({books.AVERAGE}),
+            ~prices.at(books.EXCHANGES),
+        ],
+        [0, 4, 3, 2, 1],
+    )
+    best = np.zeros((count, 3), np.intp)
+    np.maximum.at(best, (prices.row, prices.market), rank)
+    chosen = (rank == best[prices.row, prices.market]) & (rank > 0) & (best[prices.row, RESULT] > 0)
+    weight = chosen.astype(float)
+    result = pooling.pool_results(prices, screened.fair, weight, count)
+    trust = (pooling.market_weights(prices, weight, count) > 0) * np.array(_CLOSING_TRUST)
+    readings = _fit(prices, screened.fair, weight, result, trust, screened)
+    readings.result[:] = result
+    return readings
+
+
+def _booksums(prices: PriceTable, screened: Screened) -> Floats:
+    totals = np.full(len(prices), np.inf)
+    totals[screened.believable] = booksum(prices.odds[screened.believable])
+    return totals
+
+
+def _early_weights(prices: PriceTable, screened: Screened) -> Floats:
+    overround = (_booksums(prices, screened) - 1).clip(0)
+    weight = np.select(
+        [
+            prices.at(books.EXCHANGES),
+            prices.at({books.PINNACLE}),
+            prices.at({books.AVERAGE}),
+            prices.at({books.MAX}),
+        ],
+        [8 / (1 + (overround / 0.03) ** 2), 6.0, 3.0, 0.01],
+        1.0,
+    )
+    return weight * screened.believable
+
+
+def _fit(
+    prices: PriceTable,
+    fair: Floats,
+    weight: Floats,
+    result: Floats,
+    trust: Floats,
+    screened: Screened,
+) -> Forecasts:
+    start = np.where(np.isnan(screened.goals), pooling.rough_goals(result), screened.goals)
+    targets = pooling.pooled_targets(prices, fair, weight, result, trust)
+    readings = grids.from_goals(fit_goals(len(result), targets, start))
+    readings.backed[:] = (trust > 0) @ _MARKET_BITS
+    return readings

@@ -1,0 +1,158 @@
+"""Which prices can be believed. A bad one must never become a tip or move the consensus.
+
+A book's market must be sound in itself, and must agree with the other books. Its handicap must
+also agree with the 1X2 prices, since a feed gives every book the same line, right or wrong.
+"""
+
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core import books, grids, pooling
+from soccerbet_tui.core.forecasts import Floats
+from soccerbet_tui.core.grid_fit import fit_goals
+from soccerbet_tui.core.grids import HANDICAP, RESULT, TOTALS, Ints
+from soccerbet_tui.core.margins import booksum, remove_margin
+from soccerbet_tui.core.price_table import PriceTable
+
+Mask = NDArray[np.bool_]
+
+PINNACLE_STALE_FROM = date(2025, 7, 23).toordinal()  # In football-data.co.uk's files.
+
+_LEAST_BOOKSUM = 0.90
+_MOST_BOOKSUM = np.array([1.25, 1.16, 1.16])  # For each priced market.
+_LONGEST_ODDS = np.array([1001.0, 51.0, 15.0])
+_WIDEST_LINE = 10
+
+# How far a book may stand from the others, in log odds at an even match.
+_RESULT_GAP = 0.45
+_DRAW_GAP = 0.30
+_LINE_GAP = 0.30
+_HANDICAP_GAP = 0.20  # From the 1X2 prices. A line that is a quarter out moves it by about 0.3.
+_SWAP_GAP = 0.12  # Any nearer, and swapped prices hold no edge.
+
+
+class Screened(NamedTuple):
+    believable: Mask
+    fair: Floats  # By the power method; NaN for an entry that is unsound in itself.
+    goals: Floats  # A rough grid for each match that has totals or handicap prices.
+
+
+def believable(prices: PriceTable, days: Ints | None = None) -> Mask:
+    """Which entries may be bet on. Give a feed's `days` to rule out its stale Pinnacle too."""
+    count = int(prices.row.max(initial=-1)) + 1
+    return screen(prices, count, None if days is None else stale(prices, days)).believable
+
+
+def stale(prices: PriceTable, days: Ints) -> Mask:
+    """The feed's Pinnacle prices, from when it stopped collecting them on time."""
+    return prices.at({books.PINNACLE}) & (days[prices.row] >= PINNACLE_STALE_FROM)
+
+
+def screen(
+    prices: PriceTable, count: int, ignored: Mask | None = None, swap_gap: float = _SWAP_GAP
+) -> Screened:
+    good = _sound(prices) if ignored is None else _sound(prices) & ~ignored
+    fair = np.full_like(prices.odds, np.nan)
+    fair[good] = remove_margin(prices.odds[good])
+    # The best prices take in every book's errors, so they are judged but have no say.
+    votes = ~prices.at({books.MAX})
+
+    results = np.flatnonzero(good & (prices.market == RESULT))
+    lines = np.flatnonzero(good & (prices.market != RESULT))
+    row, market = prices.row[lines], prices.market[lines]
+    log_odds = np.log(fair[lines, 0] / fair[lines, 1])
+    handicaps = (market == HANDICAP) & votes[lines]
+    # Roughly, log(home / away) is 1.3 times the expected lead, and a handicap's log odds are 1.2
+    # times the lead beyond its line.
+    leads = log_odds / 1.2 - prices.line[lines]
+    hint = 1.3 * _medians(row[handicaps], leads[handicaps], count)
+    good[results] = _results_agree(
+        prices.row[results], fair[results], votes[results], hint, swap_gap
+    )
+
+    has_lines = np.bincount(row, minlength=count) > 0
+    weight = (good & has_lines[prices.row]) * np.where(votes, 1.0, 1e-6)
+    result = pooling.pool_results(prices, fair, weight, count)
+    trust = np.broadcast_to([1.0, 0.1, 1e-4], (count, 3))
+    targets = pooling.pooled_targets(prices, fair, weight, result, trust)
+    goals = fit_goals(count, targets, pooling.rough_goals(result), tolerance=0.1)
+
+    # Books at different lines are compared by how far each stands from the rough grid.
+    win, lose = grids.two_way(
+        goals[has_lines], market, prices.line[lines], has_lines.cumsum()[row] - 1
+    )
+    expected = np.log(win.clip(1e-9) / lose.clip(1e-9))
+    excess = log_odds - expected
+    has_result = ~np.isnan(result[row, 0])
+    fits = (market == TOTALS) | ~has_result | (np.abs(excess) < _HANDICAP_GAP)
+    others = expected + _reference(row * 3 + market, excess, votes[lines] & fits)
+    swapped = _swapped(log_odds, others, swap_gap, likeness=0.25)
+    good[lines] = fits & (np.abs(log_odds - others) < _LINE_GAP) & ~swapped
+    # With every 1X2 price in doubt, nothing vouches for the handicap's line.
+    in_doubt = np.bincount(prices.row[results], minlength=count)[row].astype(bool) & ~has_result
+    good[lines[in_doubt & (market == HANDICAP)]] = False
+    return Screened(good, fair, goals)
+
+
+def _sound(prices: PriceTable) -> Mask:
+    """Whole markets at possible prices, on a real line, that add up to about 100%."""
+    market, line = prices.market, prices.line
+    first, second, third = ((prices.odds > 1) & (prices.odds <= _LONGEST_ODDS[market, None])).T
+    sound: Mask = first & second & np.where(market == RESULT, third, np.isnan(prices.odds[:, 2]))
+    on_a_line = (np.abs(line) <= _WIDEST_LINE) & (line * 4 == np.rint(line * 4))
+    sound &= (market == RESULT) | (on_a_line & ((market == HANDICAP) | (line >= 0.5)))
+    total = booksum(prices.odds[sound])
+    sound[sound] = (total >= _LEAST_BOOKSUM) & (total <= _MOST_BOOKSUM[market[sound]])
+    return sound
+
+
+def _results_agree(row: Ints, fair: Floats, votes: Mask, hint: Floats, swap_gap: float) -> Mask:
+    home, draw, away = fair.T
+    lean, level = np.log(home / away), np.log(draw / (1 - draw))
+    others = _reference(row, lean, votes, hint[row])
+    room = 1 + 0.15 * others**2  # Books differ most over long shots.
+    agrees: Mask = (np.abs(lean - others) < _RESULT_GAP * room) & ~_swapped(
+        lean, others, swap_gap, likeness=0.5
+    )
+    agrees &= np.abs(level - _reference(row, level, votes & agrees)) < _DRAW_GAP * room
+    return agrees
+
+
+def _swapped(own: Floats, others: Floats, least_gap: float, likeness: float) -> Mask:
+    """Whether a book would stand much nearer the others with its two sides exchanged."""
+    gap = np.abs(own - others)
+    return (gap > least_gap) & (np.abs(own + others) < likeness * gap)
+
+
+def _reference(group: Ints, values: Floats, votes: Mask, hint: Floats | None = None) -> Floats:
+    """What each entry is judged against: the median of its group's voters.
+
+    Two voters are judged against each other, so a quarrel condemns both, unless `hint` is there
+    to side with one. An entry with no voter in its group is judged against itself.
+    """
+    count = int(group.max(initial=-1)) + 1
+    medians = _medians(group[votes], values[votes], count)[group]
+    reference = np.where(np.isnan(medians), values, medians)
+    paired = votes & (np.bincount(group[votes], minlength=count)[group] == 2)
+    other = 2 * reference - values
+    if hint is not None:
+        paired &= ~(np.abs(values - hint) < 0.5 * np.abs(other - hint))
+        other = np.where(paired, other, values)
+        paired = votes & (np.bincount(group[votes], minlength=count)[group] == 2)
+    return np.where(paired, other, reference)
+
+
+def _medians(group: Ints, values: Floats, count: int) -> Floats:
+    """Each group's median to five places, or NaN. One sort of integers does for all groups."""
+    scale, span = 1e5, 1 << 24
+    keys = np.sort(group * span + np.rint(values.clip(-80, 80) * scale).astype(np.intp) + span // 2)
+    sizes = np.bincount(group, minlength=count)
+    present = np.flatnonzero(sizes)
+    ends, sizes = sizes.cumsum()[present], sizes[present]
+    middle = keys[ends - 1 - sizes // 2] % span + keys[ends - 1 - (sizes - 1) // 2] % span
+    medians = np.full(count, np.nan)
+    medians[present] = (middle - span) / 2 / scale
+    return medians
