@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from soccerbet_tui.core.odds import Odds
 from soccerbet_tui.core.selections import Market, Selection
 
+Source = Literal["feed", "live", "typed"]
+
 
 class BookLine(NamedTuple):
     """One book's prices for one market, in the order of `selections.sides(market, line)`."""
@@ -22,5 +24,5 @@ class Quote(NamedTuple):
     selection: Selection
     odds: Odds
     seen_at: datetime  # When it was collected, not when it was downloaded.
-    source: Literal["feed", "live", "typed"]
+    source: Source
     lay: bool = False

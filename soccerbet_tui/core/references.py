@@ -1,0 +1,99 @@
+"""Which prices a match's consensus is read from: the newest sane ones, all of one age."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from soccerbet_tui.core import cutoff
+from soccerbet_tui.core.books import EXCHANGES, MAX
+from soccerbet_tui.core.prices import BookLine, Quote, Source
+from soccerbet_tui.core.selections import PRICED_MARKETS, Market, Selection, sides
+
+SAME_AGE = timedelta(minutes=30)
+# The feed says only that it collects in the afternoon, by a certain hour.
+_COLLECTION_SPELL = timedelta(hours=5)
+
+MarketKey = tuple[Source, str, Market, float]  # With the book and the line.
+
+
+class Sighting(NamedTuple):
+    """A book's whole market, as seen at one time."""
+
+    line: BookLine
+    seen_at: datetime
+    source: Source
+
+    @property
+    def key(self) -> MarketKey:
+        return self.source, self.line.book, self.line.market, self.line.line
+
+
+class Reference(NamedTuple):
+    """The prices behind one half of the consensus."""
+
+    sightings: tuple[Sighting, ...]
+    seen_at: datetime
+    from_feed: bool
+
+    def has_other_book(self, market: Market, book: str) -> bool:
+        lines = (sighting.line for sighting in self.sightings)
+        return any(line.market is market and line.book not in (book, MAX) for line in lines)
+
+
+def market_key(quote: Quote) -> MarketKey:
+    return quote.source, quote.book, quote.selection.market, quote.selection.market_line
+
+
+def about_total(market: Market) -> bool:
+    """News moves a match's 1X2 and handicap prices together, and its totals apart from them."""
+    return market in (Market.TOTALS, Market.BOTH_SCORE)
+
+
+def newer_than_feed_from(day: date, now: datetime) -> datetime:
+    """A price seen at or after this moment is taken to be newer than the feed's."""
+    collected = cutoff.collected_at(day)
+    return cutoff.cutoff(day) if now < collected else collected - _COLLECTION_SPELL
+
+
+def fresh_sightings(quotes: Iterable[Quote]) -> list[Sighting]:
+    """The newest whole markets among live prices and those typed in from an exchange."""
+    partial: dict[MarketKey, dict[Selection, Quote]] = {}
+    whole: dict[MarketKey, Sighting] = {}
+    newest: dict[tuple[Source, str, Market], datetime] = {}
+    for quote in quotes:
+        _, _, market, line = key = market_key(quote)
+        trusted = quote.source == "live" or quote.book in EXCHANGES
+        if quote.lay or not trusted or market not in PRICED_MARKETS:
+            continue
+        seen = partial.setdefault(key, {})
+        seen[quote.selection] = quote
+        recent = [
+            float(seen[side].odds)
+            for side in sides(market, line)
+            if side in seen and quote.seen_at - seen[side].seen_at <= SAME_AGE
+        ]
+        if len(recent) == len(sides(market)):
+            book_line = BookLine(quote.book, market, line, tuple(recent))
+            whole[key] = Sighting(book_line, quote.seen_at, quote.source)
+            newest[key[:3]] = quote.seen_at
+    # A book that has moved to another line no longer offers the old one.
+    return [s for key, s in whole.items() if s.source == "typed" or s.seen_at == newest[key[:3]]]
+
+
+def newest_together(sightings: Sequence[Sighting]) -> list[Sighting]:
+    if not sightings:
+        return []
+    newest = max(sighting.seen_at for sighting in sightings)
+    return [sighting for sighting in sightings if newest - sighting.seen_at <= SAME_AGE]
+
+
+def choose_references(believed: Sequence[Sighting], feed_from: datetime) -> dict[bool, Reference]:
+    """Keyed by `about_total`."""
+    references = {}
+    for total in (False, True):
+        half = [s for s in believed if about_total(s.line.market) == total]
+        feed = [s for s in half if s.source == "feed"]
+        fresh = [s for s in half if s.source != "feed" and (not feed or s.seen_at >= feed_from)]
+        if chosen := newest_together(fresh) or feed:
+            references[total] = Reference(tuple(chosen), max(s.seen_at for s in chosen), not fresh)
+    return references
