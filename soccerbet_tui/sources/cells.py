@@ -1,0 +1,37 @@
+"""Numbers as people and spreadsheets write them."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from soccerbet_tui.core.forecasts import Floats
+
+_BLANKS = frozenset({"", "-", "--", "–", "—", "?", ".", "na", "n/a", "nan", "null", "none", "tbc"})
+_DECORATION = re.compile(r"[\s£€$¥₹'’]")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
+_GROUPED = re.compile(r"[+-]?\d{1,3}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+|\1\d{3})")
+
+
+def is_blank(text: str) -> bool:
+    """Nothing, a mark that stands for nothing, or a spreadsheet's error such as `#REF!`."""
+    plain = text.strip().casefold()
+    return plain in _BLANKS or plain.startswith("#")
+
+
+@lru_cache(maxsize=16_384)
+def parse_number(text: str) -> float:
+    """NaN if it is not a number. A lone comma or point is the decimal mark."""
+    typed = _DECORATION.sub("", text).replace("−", "-").replace("–", "-")
+    if grouped := _GROUPED.fullmatch(typed):
+        typed = typed.replace(grouped[1], "")
+    typed = typed.replace(",", ".")
+    return float(typed) if len(typed) < 40 and _NUMBER.fullmatch(typed) else math.nan
+
+
+def read_numbers(cells: Sequence[str], parse: Callable[[str], float] = parse_number) -> "Floats":
+    import numpy as np
+
+    return np.fromiter(map(parse, cells), float, len(cells))

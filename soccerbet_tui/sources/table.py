@@ -1,0 +1,123 @@
+"""The one table reader: a header and its rows, out of a file as people really save it."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.text import clean
+from soccerbet_tui.sources.cells import parse_number
+from soccerbet_tui.sources.unpacking import (
+    HEAD_ROWS,
+    MAX_CELLS,
+    NotDataError,
+    Sheet,
+    header_score,
+    read_sheets,
+)
+
+_NOT_IN_A_HEADING = re.compile(r"[^\w<>.]|_|(?<!\d)\.|\.(?!\d)")
+
+
+@lru_cache(maxsize=4096)
+def heading(text: str) -> str:
+    """A column's name without case, spaces or punctuation: `Home Team` is `hometeam`."""
+    return _NOT_IN_A_HEADING.sub("", text.casefold().replace(",", "."))
+
+
+class Table:
+    """Rows under a header. Columns are asked for by name, in any spelling of that name."""
+
+    def __init__(self, sheet: Sheet, header_row: int) -> None:
+        self.name = sheet.name
+        self.titles = [clean(cell) for cell in sheet.rows[header_row]]
+        self.headings = [heading(title) for title in self.titles]
+        self.row_numbers: list[int] = []
+        self.overflowing: set[int] = set()  # Rows with numbers beyond the last column.
+        self._rows: list[list[str]] = []
+        # Where a name is repeated, its first column counts.
+        self._places = {name: at for at, name in reversed(list(enumerate(self.headings))) if name}
+        if len(self.titles) * len(sheet.rows) > MAX_CELLS:
+            raise UserError(f"It is over the limit of {MAX_CELLS:,} cells.")
+        self._take_rows(sheet.rows, header_row)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def has(self, *names: str) -> bool:
+        return all(heading(name) in self._places for name in names)
+
+    def find(self, *names: str) -> str | None:
+        """The first of these alternatives that the table has."""
+        return next((name for name in names if heading(name) in self._places), None)
+
+    def cells(self, *names: str) -> Sequence[str]:
+        """The first of these columns that there is, as written; blanks if there is none."""
+        name = self.find(*names)
+        if name is None or not self._rows:
+            return [""] * len(self)
+        return self._columns[self._places[heading(name)]]
+
+    def column(self, *names: str) -> list[str]:
+        """The same without stray spaces or control characters."""
+        cells = self.cells(*names)
+        cleaned = {cell: clean(cell) for cell in set(cells)}
+        return [cleaned[cell] for cell in cells]
+
+    @cached_property
+    def _columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*self._rows, strict=True))
+
+    def _take_rows(self, rows: list[list[str]], header_row: int) -> None:
+        width = len(self.headings)
+        layout: list[int | None] | None = None
+        for number, row in enumerate(rows[header_row + 1 :], header_row + 2):
+            if not any(map(str.strip, row)):
+                continue
+            if self._is_header(row):
+                # Files pasted together may not have the same columns in the same order.
+                names = [heading(cell) for cell in row]
+                layout = [names.index(n) if n and n in names else None for n in self.headings]
+                continue
+            if layout:
+                row = [row[at] if at is not None and at < len(row) else "" for at in layout]
+            elif len(row) != width:
+                if any(not math.isnan(parse_number(cell)) for cell in row[width:] if cell):
+                    self.overflowing.add(len(self._rows))
+                row = row[:width] + [""] * (width - len(row))
+            self._rows.append(row)
+            self.row_numbers.append(number)
+
+    def _is_header(self, row: list[str]) -> bool:
+        if heading(next(filter(None, row))) not in self._places:
+            return False
+        names = {heading(cell) for cell in row} - {""}
+        return len(names & self._places.keys()) * 2 > max(min(len(names), len(self._places)), 2)
+
+
+def read_tables(raw: bytes) -> list[Table]:
+    """One table for a CSV file, and one for each sheet of a workbook that has any."""
+    tables = []
+    for sheet in read_sheets(raw):
+        filled = (at for at, row in enumerate(sheet.rows) if any(map(str.strip, row)))
+        places = list(islice(filled, HEAD_ROWS))
+        if (best := _header_among([sheet.rows[at] for at in places])) is not None:
+            tables.append(Table(sheet, places[best]))
+    if not tables:
+        raise NotDataError("It is not a table: no row has two column names.")
+    return tables
+
+
+def _header_among(head: list[list[str]]) -> int | None:
+    """The first row that is nearly as like a header as any, and has more names than a title."""
+    scores: list[float] = []
+    for index, row in enumerate(head):
+        scores.append(header_score(head, index))
+        if scores[-1] >= max(len(row) * 0.9, 12):
+            break
+    best = max(scores, default=0)
+    if best < 2:
+        return None
+    return next(at for at, score in enumerate(scores) if score >= max(best * 0.7, min(best, 4)))

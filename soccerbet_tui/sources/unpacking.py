@@ -1,0 +1,142 @@
+"""A file's bytes as rows of text, whether it is CSV, a workbook or a zip of either."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from soccerbet_tui.core.errors import UserError
+
+MAX_BYTES = 200_000_000
+MAX_CELLS = 100_000_000
+HEAD_ROWS = 60  # The header is looked for among this many rows that hold anything.
+
+_DELIMITERS = ",;\t|"
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_WORD = re.compile(r"[^\W\d_]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_SAMPLE = 65_536
+
+
+class NotDataError(UserError):
+    """Plainly not a data file, as opposed to a data file with something wrong in it."""
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[list[str]]  # Row n of the file is at n - 1.
+
+
+def read_file(path: Path) -> bytes:
+    _check_size(path.stat().st_size)
+    with path.open("rb") as file:
+        raw = file.read(MAX_BYTES + 1)  # A pipe has no size to check beforehand.
+    _check_size(len(raw))
+    return raw
+
+
+def decode(raw: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def read_sheets(raw: bytes) -> list[Sheet]:
+    _check_size(len(raw))
+    if raw.startswith(_OLD_EXCEL):
+        raise UserError("It is an old or password-protected workbook. Save it as .xlsx or CSV.")
+    if not raw.startswith(_ZIP):
+        return [Sheet("", _text_rows(raw))]
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            _check_size(sum(member.file_size for member in archive.infolist()))
+            if "xl/workbook.xml" in archive.namelist():
+                return _workbook_sheets(raw)
+            names = [n for n in archive.namelist() if re.search(r"(^|/)[^./][^/]*\.csv$", n, re.I)]
+            if not names:
+                raise NotDataError("It holds no .xlsx sheet or CSV file.")
+            return [Sheet(name, _text_rows(archive.read(name))) for name in names]
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+        raise UserError(f"It is a damaged or cut-off workbook or zip file ({error}).") from None
+
+
+def header_score(rows: list[list[str]], index: int) -> float:
+    """How like a header a row is: many different words, with rows about as wide below it."""
+    row = rows[index]
+    words = len({cell for cell in row if _WORD.search(cell)})
+    below = rows[index + 1 : index + 6]
+    as_wide = sum(len(other) * 3 > words or len(other) > 4 for other in below if len(other) > 1)
+    return words * (1 if as_wide or not below else 0.4)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise UserError(f"It is over the limit of {MAX_BYTES // 1_000_000} MB, unpacked.")
+
+
+def _text_rows(raw: bytes) -> list[list[str]]:
+    text = decode(raw)
+    sample = text[:_SAMPLE].lstrip()
+    if not sample:
+        raise UserError("It is empty.")
+    if sample[:200].casefold().startswith(("<!doctype", "<html", "<?xml", "<head")):
+        raise NotDataError("It is a web page, not a table.")
+    if len(_CONTROL.findall(sample.rstrip("\x00"))) * 100 > len(sample):
+        raise NotDataError("It is not a table: it is neither text nor an .xlsx workbook.")
+    try:
+        score, delimiter = max((_fit(sample, mark), mark) for mark in _DELIMITERS)
+        if score < 2:
+            raise NotDataError("It is not a table: no row has two column names.")
+        return list(_split(text, delimiter))
+    except csv.Error as error:
+        raise UserError(f"It is not a table, or a quotation mark is left open ({error}).") from None
+
+
+def _fit(sample: str, delimiter: str) -> float:
+    if delimiter not in sample:
+        return 0
+    head = list(islice(filter(any, _split(sample, delimiter)), HEAD_ROWS))
+    widest = sorted(range(len(head)), key=lambda row: -len(set(head[row])))[:5]
+    return max((header_score(head, row) for row in {0, *widest} if head), default=0)
+
+
+def _split(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+
+
+def _workbook_sheets(raw: bytes) -> list[Sheet]:
+    import openpyxl
+
+    sheets = []
+    cells = 0
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
+            workbook = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
+            for sheet in workbook.worksheets:
+                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                rows = []
+                for values in sheet.iter_rows(values_only=True):
+                    cells += len(values) + 10
+                    if cells > MAX_CELLS:
+                        raise ValueError("too many cells")
+                    rows.append([_cell_text(value) for value in values])
+                sheets.append(Sheet(sheet.title, rows))
+    except Exception as error:  # openpyxl passes on whatever its XML reader raises.
+        raise UserError(f"The workbook cannot be read ({error}).") from None
+    return sheets
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.isoformat(" ")
+    if isinstance(value, float):
+        return f"{value:.15g}"  # As the spreadsheet shows it, without binary rounding.
+    return "" if value is None else str(value)

@@ -1,0 +1,100 @@
+"""Stored matches and prices as columns, as they could be seen at the clock's moment."""
+
+import json
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+
+from soccerbet_tui.core.clock import Clock
+from soccerbet_tui.core.forecast import WIDTH
+from soccerbet_tui.core.forecasts import Forecasts
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.reports import STATISTICS
+from soccerbet_tui.store import packing
+from soccerbet_tui.store.database import Database
+from soccerbet_tui.store.prices import renew_readings, unpack_prices
+from soccerbet_tui.store.visibility import IN_ORDER, IN_RANGE, VISIBLE_MATCHES, in_range, seen_at
+
+_COLUMNS = 11
+
+
+def load_table(
+    cache: Database,
+    clock: Clock,
+    leagues: Sequence[str],
+    first: date | None = None,
+    last: date | None = None,
+) -> MatchTable:
+    renew_readings(cache)
+    rows = cache.query(
+        f"""
+        SELECT match_id, league, CAST(substr(season, 1, 4) AS INTEGER), day, home, away,
+            home_goals, away_goals, coalesce(statistics, :no_statistics),
+            (SELECT reading FROM prices WHERE prices_id = early_id),
+            (SELECT reading FROM prices WHERE prices_id = closing_id)
+        FROM {VISIBLE_MATCHES} WHERE {IN_RANGE} {IN_ORDER}
+        """,
+        seen_at(clock, no_statistics=packing.NO_STATISTICS, **in_range(leagues, first, last)),
+    )
+    columns = list(zip(*rows, strict=True)) or [()] * _COLUMNS
+    ids, codes, seasons, days, homes, aways, home_goals, away_goals, packed, early, closing = (
+        columns
+    )
+
+    places = {code: place for place, code in enumerate(dict.fromkeys(leagues))}
+    countries = {code: league(code).country for code in places}
+    clubs: dict[tuple[str, str], int] = {}
+    teams = [
+        clubs.setdefault((countries[code], club), len(clubs))
+        for code, home, away in zip(codes, homes, aways, strict=True)
+        for club in (home, away)
+    ]
+    hundredths = np.frombuffer(b"".join(packed), "<u2").reshape(-1, len(STATISTICS), 2)
+    shots, shots_on_target, xg = (
+        np.where(values == packing.UNKNOWN, np.nan, values / packing.STATISTIC_SCALE)
+        for values in (
+            hundredths[:, STATISTICS.index(name)] for name in ("shots", "shots_on_target", "xg")
+        )
+    )
+    return MatchTable(
+        leagues=tuple(places),
+        clubs=tuple(club for _, club in clubs),
+        match_id=np.array(ids, object),
+        league=np.array([places[code] for code in codes], np.intp),
+        season=np.array(seasons, np.intp),
+        day=np.array(days, np.intp),
+        teams=np.array(teams, np.intp).reshape(-1, 2),
+        early=_readings(early),
+        closing=_readings(closing),
+        goals=np.column_stack([np.array(home_goals, float), np.array(away_goals, float)]),
+        shots=shots,
+        shots_on_target=shots_on_target,
+        xg=xg,
+    )
+
+
+def load_prices(
+    cache: Database, clock: Clock, table: MatchTable, closing: bool = False
+) -> PriceTable:
+    """Unscreened, row for row with the table."""
+    rows = cache.query(
+        f"SELECT ids.key, lines FROM json_each(:ids) AS ids CROSS JOIN {VISIBLE_MATCHES}"
+        " CROSS JOIN prices WHERE match_id = ids.value"
+        f" AND prices_id = {'closing_id' if closing else 'early_id'}",
+        seen_at(clock, ids=json.dumps(table.match_id.tolist())),
+    )
+    packed = [b""] * len(table)
+    for row, lines in rows:
+        packed[row] = lines
+    return unpack_prices(packing.book_names(cache), packed)
+
+
+def _readings(packed: Sequence[bytes | None]) -> Forecasts:
+    readings = Forecasts.blank(len(packed))
+    present = np.fromiter(map(bool, packed), bool, len(packed))
+    values = np.frombuffer(b"".join(filter(None, packed)), "<f8")
+    readings.values[present] = values.reshape(-1, WIDTH)
+    return readings
