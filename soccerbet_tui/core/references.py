@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from soccerbet_tui.core import cutoff
 from soccerbet_tui.core.books import EXCHANGES, MAX
+from soccerbet_tui.core.clock import from_epoch
 from soccerbet_tui.core.prices import BookLine, Quote, Source
 from soccerbet_tui.core.selections import PRICED_MARKETS, Market, Selection, sides
 
@@ -51,8 +52,10 @@ def about_total(market: Market) -> bool:
 
 def newer_than_feed_from(day: date, now: datetime) -> datetime:
     """A price seen at or after this moment is taken to be newer than the feed's."""
-    collected = cutoff.collected_at(day)
-    return cutoff.cutoff(day) if now < collected else collected - _COLLECTION_SPELL
+    if now >= (collected := cutoff.collected_at(day)):
+        return collected - _COLLECTION_SPELL
+    # Before the round, any stored prices are from a user's own file, and of unknown age.
+    return cutoff.cutoff(day) if now >= cutoff.cutoff(day) else from_epoch(0)
 
 
 def fresh_sightings(quotes: Iterable[Quote]) -> list[Sighting]:

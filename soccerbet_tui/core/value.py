@@ -30,6 +30,7 @@ class Verdict(NamedTuple):
     min_odds: float  # The lowest quote worth taking at this book; for a lay, the highest.
     tier: Tier
     reason: str = ""  # Why it is not value.
+    lay: bool = False
     stake: Money | None = None
 
 

@@ -81,7 +81,7 @@ class Fixture:
         rows = []
         for selection in self._selections():
             chances = self._chances(selection)
-            consensus = self.market.chances(selection) if self.market else None
+            consensus = self._consensus(selection)
             if not chances and not (consensus and selection.market is Market.RESULT):
                 continue
             best = next(iter(self._judged.get(selection, ())), None)
@@ -128,6 +128,11 @@ class Fixture:
             self._known_chances[selection] = self.forecast and self.forecast.chances(selection)
         return self._known_chances[selection]
 
+    def _consensus(self, selection: Selection) -> Chances | None:
+        if self.market and not self.market.backed.isdisjoint((Market.RESULT, selection.market)):
+            return self.market.chances(selection)
+        return None
+
     def _verdict(
         self, selection: Selection, book: str, odds: Odds, standing: Standing, lay: bool = False
     ) -> Verdict | None:
@@ -142,7 +147,9 @@ class Fixture:
         limit = 1 + (chances.odds_for(self.settings.min_edge) - 1) / (1 - commission)
         tier, reason = self._tier(selection, book, paid, edge, standing)
         limit = _other_side(limit) if lay else limit
-        return Verdict(self.match, selection, book, odds, probability, edge, limit, tier, reason)
+        return Verdict(
+            self.match, selection, book, odds, probability, edge, limit, tier, reason, lay
+        )
 
     def _tier(
         self, selection: Selection, book: str, paid: float, edge: float, standing: Standing

@@ -1,0 +1,50 @@
+"""`settings` and `completion`."""
+
+import click
+from click.shell_completion import get_completion_class
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import format_option
+from soccerbet_tui.cli.output import Kind, print_rows
+from soccerbet_tui.services.preferences import NAMES, change_setting, reset_setting, shown_setting
+from soccerbet_tui.services.workspace import Workspace
+
+
+@click.command()
+@click.argument("name", required=False, shell_complete=lambda *typed: _starting(typed[-1]))
+@click.argument("value", required=False)
+@click.option("--reset", is_flag=True, help="Put NAME back to its default.")
+@format_option
+@pass_workspace
+def settings_command(
+    workspace: Workspace, name: str | None, value: str | None, reset: bool, output_format: str
+) -> None:
+    """Show every setting, show NAME, or set it to VALUE.
+
+    Write a list as 'bet365, betfair' and a table as 'betfair=2%, smarkets=2%'.
+    """
+    if reset and (name is None or value is not None):
+        raise click.UsageError("--reset takes a NAME and no VALUE.")
+    name = name and name.replace("-", "_").casefold()
+    if name and reset:
+        reset_setting(workspace, name)
+    elif name and value is not None:
+        change_setting(workspace, name, value)
+    names = [name.partition(".")[0]] if name else NAMES
+    rows = [{"name": each, "value": shown_setting(workspace, each)} for each in names]
+    print_rows(dict.fromkeys(("name", "value"), Kind.TEXT), rows, output_format)
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion_command(ctx: click.Context, shell: str) -> None:
+    """Print a completion script. In ~/.bashrc: eval "$(soccerbet-tui completion bash)"."""
+    completer = get_completion_class(shell)
+    assert completer
+    script = completer(ctx.find_root().command, {}, "soccerbet-tui", "_SOCCERBET_TUI_COMPLETE")
+    click.echo(script.source())
+
+
+def _starting(typed: str) -> list[str]:
+    return [name for name in NAMES if name.startswith(typed)]

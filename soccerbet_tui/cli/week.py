@@ -1,0 +1,120 @@
+"""The coming week: `fixtures`, `value` and `quote`."""
+
+from collections.abc import Sequence
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import Parsed, format_option, league_option, model_option
+from soccerbet_tui.cli.output import (
+    MATCH_COLUMNS,
+    RESULT_COLUMNS,
+    Kind,
+    match_row,
+    print_rows,
+    say,
+)
+from soccerbet_tui.core.books import book_key, book_title
+from soccerbet_tui.core.odds import Odds, format_odds, parse_odds
+from soccerbet_tui.core.selections import Selection, parse_selection
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.core.value import Verdict, round_up_odds
+from soccerbet_tui.services.leagues import resolve_leagues
+from soccerbet_tui.services.matches import find_match
+from soccerbet_tui.services.quotes import note_prices
+from soccerbet_tui.services.value import ValueBoard, find_value
+from soccerbet_tui.services.week import load_fixture, upcoming
+from soccerbet_tui.services.workspace import Workspace
+
+_VALUE_COLUMNS = {
+    **MATCH_COLUMNS,
+    **dict.fromkeys(("tier", "selection", "book"), Kind.TEXT),
+    "odds": Kind.ODDS,
+    "probability": Kind.PERCENT,
+    "edge": Kind.SIGNED_PERCENT,
+    "min_odds": Kind.ODDS,
+    "stake": Kind.MONEY,
+}
+
+
+@click.command()
+@league_option
+@model_option
+@format_option
+@pass_workspace
+def fixtures_command(
+    workspace: Workspace, leagues: Sequence[str], model: str | None, output_format: str
+) -> None:
+    """The matches of the next seven days, with the model's probabilities."""
+    week = upcoming(workspace, resolve_leagues(workspace, leagues), model, compute=True)
+    rows = []
+    for fixture in week:
+        result = fixture.forecast.result if fixture.forecast else ()
+        rows.append(match_row(fixture.match) | dict(zip(RESULT_COLUMNS, result, strict=False)))
+    print_rows(MATCH_COLUMNS | RESULT_COLUMNS, rows, output_format)
+    if not week:
+        say(_NO_MATCHES)
+
+
+@click.command()
+@league_option
+@model_option
+@format_option
+@pass_workspace
+def value_command(
+    workspace: Workspace, leagues: Sequence[str], model: str | None, output_format: str
+) -> None:
+    """Value bets, with stakes, and leads, which are unconfirmed and have none.
+
+    Odds are as the bookmaker shows them. The edge is after any commission.
+    """
+    board = find_value(workspace, resolve_leagues(workspace, leagues), model)
+    readable = output_format == "table"
+    rows = []
+    for verdict in (*board.value, *board.leads):
+        rows.append(match_row(verdict.match) | verdict._asdict())
+        if readable:
+            rows[-1]["min_odds"] = round_up_odds(verdict.min_odds)
+    print_rows(_VALUE_COLUMNS | ({"reason": Kind.TEXT} if readable else {}), rows, output_format)
+    say(_summary(board))
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("match_id")
+@click.argument("selection", type=Parsed("selection", parse_selection))
+@click.option("--odds", type=Parsed("odds", parse_odds), required=True, help="Such as 2.5 or 6/4.")
+@click.option("--book", required=True, help="The bookmaker or exchange that shows it.")
+@pass_workspace
+def quote_command(
+    workspace: Workspace, match_id: str, selection: Selection, odds: Odds, book: str
+) -> None:
+    """Note a price that you have just seen, and say what it is worth.
+
+    Note every side of a market at an exchange to bring the consensus up to date.
+    """
+    note_prices(workspace, match_id, book, {selection: odds})
+    fixture = load_fixture(workspace, find_match(workspace, match_id), compute=True)
+    price = f"{selection.title} at {format_odds(odds)} with {book_title(book_key(book))}"
+    say(f"Noted {fixture.match.title}: {price}.")
+    if verdict := fixture.judge(selection, book_key(book), odds):
+        say(_judgement(verdict))
+
+
+_NO_MATCHES = "No matches are stored for the next seven days. Run `sync` to fetch them."
+
+
+def _summary(board: ValueBoard) -> str:
+    if board.stopped:
+        return board.stopped
+    if not board.fixtures:
+        return _NO_MATCHES
+    if not board.priced:
+        return "No match that has yet to start has prices, so none could be judged. Run `sync`."
+    found = f"{counted(len(board.value), 'value bet')} and {counted(len(board.leads), 'lead')}"
+    return f"{found} in {counted(board.priced, 'priced match', 'priced matches')}."
+
+
+def _judgement(verdict: Verdict) -> str:
+    lowest = format_odds(round_up_odds(verdict.min_odds))
+    kind = f"Not value: {verdict.reason}" if verdict.reason else "A value bet"
+    return f"{kind}. Edge {verdict.edge:+.1%}; the lowest price worth taking is {lowest}."

@@ -1,0 +1,26 @@
+"""Noting prices that the user has just seen."""
+
+from collections.abc import Mapping
+
+from soccerbet_tui.core.books import AGGREGATES, book_key
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.odds import Odds
+from soccerbet_tui.core.prices import Quote
+from soccerbet_tui.core.selections import Selection
+from soccerbet_tui.core.text import quoted
+from soccerbet_tui.services.matches import find_match
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.quotes import add_quotes
+
+
+def note_prices(
+    workspace: Workspace, match_id: str, book: str, prices: Mapping[Selection, Odds]
+) -> None:
+    """An exchange's whole market, noted together or within minutes, renews the consensus."""
+    match, key, now = find_match(workspace, match_id), book_key(book), workspace.clock.now()
+    if not key or key in AGGREGATES:
+        raise UserError(f"{quoted(book)} is not a bookmaker. Name the one that shows the price.")
+    add_quotes(
+        workspace.records,
+        (Quote(match.match_id, key, side, odds, now, "typed") for side, odds in prices.items()),
+    )
