@@ -103,7 +103,9 @@ def _fit(
     trust: Floats,
     screened: Screened,
 ) -> Forecasts:
-    start = np.where(np.isnan(screened.goals), pooling.rough_goals(result), screened.goals)
+    start = np.where(
+        np.isnan(screened.goals[:, :1]), pooling.rough_goals(result), screened.goals[:, :3]
+    )
     targets = pooling.pooled_targets(prices, fair, weight, result, trust)
     readings = grids.from_goals(fit_goals(len(result), targets, start))
     readings.backed[:] = (trust > 0) @ _MARKET_BITS

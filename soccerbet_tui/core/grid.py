@@ -7,6 +7,7 @@ This is plain Python, so that settling a bet and the app's first paint do not wa
 import math
 from collections.abc import Sequence
 from functools import cache
+from operator import mul
 from typing import Any, NamedTuple, TypeVar
 
 from soccerbet_tui.core.selections import Selection
@@ -17,11 +18,16 @@ SIZE = 16  # Scores of 0 to 15: at five goals a game, under 0.01% lies beyond.
 
 
 class Goals(NamedTuple):
-    """Two Poisson rates, and Dixon and Coles's dependence between low scores."""
+    """Two Poisson rates, and two ways in which real scores depart from them.
+
+    `rho` is Dixon and Coles's dependence between low scores. `narrowing` shares each total of
+    goals more evenly than chance would, as a side that leads eases off.
+    """
 
     home: float
     away: float
     rho: float = 0.0
+    narrowing: float = 0.0
 
 
 class Chances(NamedTuple):
@@ -45,6 +51,15 @@ class Chances(NamedTuple):
         return 1 + (self.lose + edge) / self.win if self.win else math.inf
 
 
+# Dixon and Coles's correction moves one amount, `rho * rho_mass`, between these scores.
+_RHO_SIGNS = {(0, 0): -1, (0, 1): 1, (1, 0): 1, (1, 1): -1}
+
+
+def rho_mass(home: Rate, away: Rate) -> Rate:
+    mass: Rate = home * away * math.e ** -(home + away)
+    return mass
+
+
 def poisson_terms(rate: Rate, size: int = SIZE) -> list[Rate]:
     terms = [math.e**-rate]
     for goals in range(1, size):
@@ -52,13 +67,19 @@ def poisson_terms(rate: Rate, size: int = SIZE) -> list[Rate]:
     return terms
 
 
-def low_score_factors(home: Rate, away: Rate, rho: Rate) -> dict[tuple[int, int], Rate]:
-    return {
-        (0, 0): 1 - home * away * rho,
-        (0, 1): 1 + home * rho,
-        (1, 0): 1 + away * rho,
-        (1, 1): 1 - rho,
-    }
+def narrowed_rate(rate: Rate, narrowing: Rate) -> Rate:
+    """This power leaves each side's expected goals all but unchanged by the narrowing."""
+    narrowed: Rate = rate ** (1 + 0.6 * narrowing)
+    return narrowed
+
+
+def share_terms(rate: Rate, narrowing: Rate, size: int = SIZE) -> list[Rate]:
+    """The scores with one total of goals share its chance in proportion to these, multiplied."""
+    ratio = narrowed_rate(rate, narrowing)
+    terms = [ratio**0]
+    for goals in range(1, size):
+        terms.append(terms[-1] * ratio / goals ** (1 + narrowing))
+    return terms
 
 
 @cache
@@ -68,17 +89,26 @@ def payoff_shares(selection: Selection, size: int = SIZE) -> tuple[Sequence[floa
     return tuple(zip(*(selection.outcome(*score).shares for score in scores), strict=True))
 
 
+def _cells(goals: Goals, size: int) -> list[float]:
+    span = 2 * size - 1
+    home, away = (share_terms(rate, goals.narrowing, span) for rate in goals[:2])
+    scales = [
+        chance / (sum(map(mul, home, away[total::-1])) or 1.0)
+        for total, chance in enumerate(poisson_terms(goals.home + goals.away, span))
+    ]
+    cells = [home[h] * away[a] * scales[h + a] for h in range(size) for a in range(size)]
+    moved = goals.rho * rho_mass(goals.home, goals.away)
+    for (h, a), sign in _RHO_SIGNS.items():
+        if max(h, a) < size:
+            cells[h * size + a] = max(cells[h * size + a] + sign * moved, 0.0)
+    return cells
+
+
 class ScoreGrid:
     def __init__(self, goals: Goals, max_goals: int | None = None) -> None:
         """`max_goals` cuts the grid short and lets the tail go missing, as textbooks do."""
         self.size = SIZE if max_goals is None else max_goals + 1
-        away_terms = poisson_terms(goals.away, self.size)
-        cells = [
-            home * away for home in poisson_terms(goals.home, self.size) for away in away_terms
-        ]
-        for (home, away), factor in low_score_factors(*goals).items():
-            if max(home, away) < self.size:
-                cells[home * self.size + away] *= max(factor, 0.0)
+        cells = _cells(goals, self.size)
         total = sum(cells) if max_goals is None else 1.0
         self.cells = [cell / total for cell in cells]
 

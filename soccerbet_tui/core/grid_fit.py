@@ -7,23 +7,26 @@ import numpy as np
 
 from soccerbet_tui.core import grids
 from soccerbet_tui.core.forecasts import Floats, Rows
+from soccerbet_tui.core.grid import rho_mass
 from soccerbet_tui.core.grids import Ints
 
+# Without it, a grid that matches the 1X2 prices finds false value in every favourite's handicap.
+NARROWING = 0.2
+
 # An ordinary match. It settles only what the targets leave open.
-USUAL_GOALS = (1.45, 1.15, -0.06)
+USUAL_GOALS = (1.45, 1.15, -0.02)
 _USUAL = np.array([*np.log(USUAL_GOALS[:2]), USUAL_GOALS[2]])
 _PULL = 1e-10 * np.array([[10, 8, 0], [8, 10, 0], [0, 0, 400]])
 
 _MAX_STEPS = 12
 _LONGEST_STEP = 0.6
-_BATCH = 4096  # Matches at a time, so that their tails stay in the processor's cache.
 
 
 class Targets(NamedTuple):
     """Yes-or-no questions about matches, each with the log odds that its grid should give."""
 
     match: Ints
-    steps: Ints  # Four rows of `grids.poisson_tails` for each question.
+    steps: Ints  # Four rows of `grids.plain_tails` for each question.
     is_draw: Floats  # A draw is the gap between two tails, where a line is their mean.
     log_odds: Floats
     weight: Floats
@@ -56,18 +59,18 @@ def result_targets(match: Ints, result: Floats, weight: Floats | float) -> list[
 def fit_goals(
     count: int, parts: Sequence[Targets], start: Floats | None = None, tolerance: float = 1e-3
 ) -> Floats:
-    """Home rate, away rate and rho for each match, by weighted least squares; NaN with no target.
+    """A row of `Goals` for each match, by weighted least squares; NaN with no target.
 
     Three targets are met exactly. A match stops after a step shorter than `tolerance`, which
-    leaves an error of about its square.
+    leaves a far smaller error.
     """
     targets = Targets(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
     targets = targets.where(np.argsort(targets.match, kind="stable"))
     goals = np.tile(USUAL_GOALS, (count, 1))
     if start is not None:
-        goals = np.where(np.isnan(start), goals, start)
-    for first in range(0, count, _BATCH):
-        batch = targets.where(slice(*targets.match.searchsorted((first, first + _BATCH))))
+        goals = np.where(np.isnan(start[:, :1]), goals, start[:, :3])
+    for first in range(0, count, grids.BATCH):
+        batch = targets.where(slice(*targets.match.searchsorted((first, first + grids.BATCH))))
         for _ in range(_MAX_STEPS):
             if not len(batch.match):
                 break
@@ -75,6 +78,7 @@ def fit_goals(
             matches, place = batch.match[is_first], np.cumsum(is_first) - 1
             goals[matches], moved = _improve(goals[matches], batch, place)
             batch = batch.where((moved > tolerance)[place])
+    goals = np.column_stack([goals, np.full(count, NARROWING)])
     goals[np.bincount(targets.match, minlength=count) == 0] = np.nan
     return goals
 
@@ -94,7 +98,8 @@ def _improve(goals: Floats, targets: Targets, place: Ints) -> tuple[Floats, Floa
     step = np.linalg.solve(curvature, pull[..., None])[..., 0]
 
     # Where rho would leave its range, hold it at the edge and let the rates do the rest.
-    allowed = grids.valid_rho(goals[:, 0], goals[:, 1], now[:, 2] + step[:, 2]) - now[:, 2]
+    allowed = grids.valid_rho(goals[:, 0], goals[:, 1], now[:, 2] + step[:, 2], NARROWING)
+    allowed -= now[:, 2]
     held = np.flatnonzero(np.abs(allowed - step[:, 2]) > 1e-12)
     if len(held):
         rest = pull[held, :2] - curvature[held, :2, 2] * allowed[held, None]
@@ -104,13 +109,13 @@ def _improve(goals: Floats, targets: Targets, place: Ints) -> tuple[Floats, Floa
     length = np.abs(step).max(axis=1)
     now += step / np.maximum(length / _LONGEST_STEP, 1)[:, None]
     home, away = np.exp(now[:, :2]).clip(grids.MIN_RATE, grids.MAX_RATE).T
-    return np.column_stack([home, away, grids.valid_rho(home, away, now[:, 2])]), length
+    return np.column_stack([home, away, grids.valid_rho(home, away, now[:, 2], NARROWING)]), length
 
 
 def _log_odds(goals: Floats, targets: Targets, place: Ints) -> tuple[Floats, Floats]:
     """The grid's answer to each question, and its slopes in the log rates and rho."""
     home, away, rho = np.ascontiguousarray(goals.T)
-    tails = grids.poisson_tails(home, away).ravel()
+    tails = grids.plain_tails(home, away, NARROWING).ravel()
     cells = targets.steps * len(goals) + place
     below, at, above = (tails.take(cells + shift * len(goals)) for shift in (-1, 0, 1))
 
@@ -120,11 +125,11 @@ def _log_odds(goals: Floats, targets: Targets, place: Ints) -> tuple[Floats, Flo
         return (first + second) / 2 + targets.is_draw * (first - 3 * second) / 2
 
     below, at, above = both_sides(below), both_sides(at), both_sides(above)
-    per_rho = both_sides(grids.RHO_SIGNS[targets.steps]) * grids.rho_mass(home, away)[place]
+    per_rho = both_sides(grids.RHO_SIGNS[targets.steps]) * rho_mass(home, away)[place]
     home, away, moved = home[place], away[place], per_rho * rho[place]
     win = np.maximum(at[0] + moved[0], 1e-12)
     lose = np.maximum(1 - at[1] - moved[1], 1e-12)
-    # A Poisson tail's slope in its rate is the term just outside it.
+    # A Poisson tail's slope in its rate is the term just outside it. Narrowing changes little.
     per_away_goal = np.where(targets.steps[0] >= grids.FIRST_TOTAL, below, above) - at
     slopes = (
         home * (below - at) + moved * (1 - home),

@@ -11,44 +11,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soccerbet_tui.core.forecasts import Floats, Forecasts
-from soccerbet_tui.core.grid import SIZE, poisson_terms
+from soccerbet_tui.core.grid import SIZE, narrowed_rate, poisson_terms, rho_mass, share_terms
 from soccerbet_tui.core.selections import PRICED_MARKETS, Market, sides
 
 Ints = NDArray[np.intp]
 
 RESULT, TOTALS, HANDICAP = range(len(PRICED_MARKETS))  # The markets' codes in a PriceTable.
 MIN_RATE, MAX_RATE = 0.05, 7.0
+BATCH = 2048  # Matches at a time, so that their tails stay in the processor's cache.
 
-# Rows of `poisson_tails`. Each of its two blocks has a spare row at either end, for derivatives.
+# Rows of `plain_tails`. Each of its two blocks has a spare row at either end, for derivatives.
 _SPAN = 2 * SIZE - 1
 LEVEL = SIZE  # The lead is at least 0.
 FIRST_TOTAL = _SPAN + 3
 _NO_GOALS = FIRST_TOTAL + 1  # The total is at least 0.
 
-# Dixon and Coles's correction moves one amount from each of 0-0 and 1-1 to each of 1-0 and 0-1.
+# What Dixon and Coles's correction adds to each row, in units of `rho * rho_mass`.
 RHO_SIGNS = np.zeros(2 * FIRST_TOTAL)
 RHO_SIGNS[[LEVEL + 1, _NO_GOALS + 1]] = 1
 RHO_SIGNS[[LEVEL, _NO_GOALS + 2]] = -1
 
 
-def rho_mass(home: Floats, away: Floats) -> Floats:
-    """The amount that the correction moves, for each unit of rho."""
-    return home * away * np.exp(-home - away)
-
-
-def valid_rho(home: Floats, away: Floats, rho: Floats | float) -> Floats:
+def valid_rho(home: Floats, away: Floats, rho: Floats, narrowing: Floats | float) -> Floats:
     """The nearest rho that leaves every score some chance."""
-    return np.clip(rho, -0.95 / np.maximum(np.maximum(home, away), 1), 0.95 / (home * away).clip(1))
+    ratio = narrowed_rate(np.maximum(home / away, away / home), np.asarray(narrowing))
+    outsider = (home + away) / (1 + ratio) / (home * away)
+    return rho.clip(-0.95 * outsider.clip(max=1), 0.95 / (home * away).clip(1))
 
 
-def poisson_tails(home: Floats, away: Floats) -> Floats:
+def plain_tails(home: Floats, away: Floats, narrowing: Floats | float) -> Floats:
     """A column for each match, before the correction for low scores."""
-    home_terms, away_terms = (np.array(poisson_terms(rate)) for rate in (home, away))
+    home_terms, away_terms = (
+        np.array(share_terms(rate, np.asarray(narrowing))) for rate in (home, away)
+    )
     tails = np.zeros((2 * FIRST_TOTAL, len(home)))
     leads, totals = tails[:FIRST_TOTAL], tails[FIRST_TOTAL:]
-    for goals, term in enumerate(away_terms):
-        leads[LEVEL - goals : LEVEL - goals + SIZE] += home_terms * term
     totals[1 : _SPAN + 1] = poisson_terms(home + away, _SPAN)
+    for total in range(_SPAN):
+        least, most = max(total - SIZE + 1, 0), min(total, SIZE - 1)
+        cells = home_terms[least : most + 1] * away_terms[least : most + 1][::-1]
+        cells *= totals[total + 1] / sum(cells)
+        leads[LEVEL + least - most : LEVEL + most - least + 1 : 2] += cells
     for block in (leads, totals):
         for row in range(_SPAN - 1, -1, -1):
             block[row] += block[row + 1]
@@ -58,22 +61,25 @@ def poisson_tails(home: Floats, away: Floats) -> Floats:
 
 def tails_at(goals: Floats, rows: Ints, matches: Ints | None = None) -> Floats:
     """The given rows of the corrected tails, each for the match at its place in the last axis."""
-    home, away, rho = goals.T
+    home, away, rho, narrowing = np.ascontiguousarray(goals.T)
     columns = np.arange(len(goals)) if matches is None else matches
-    moved = (rho * rho_mass(home, away))[columns]
-    picked: Floats = poisson_tails(home, away)[rows, columns] + RHO_SIGNS[rows] * moved
+    batches = (slice(first, first + BATCH) for first in range(0, max(len(goals), 1), BATCH))
+    tails = np.hstack([plain_tails(home[b], away[b], narrowing[b]) for b in batches])
+    picked: Floats = tails[rows, columns] + RHO_SIGNS[rows] * (rho * rho_mass(home, away))[columns]
     return picked
 
 
 def from_goals(goals: Floats) -> Forecasts:
-    """Forecasts from rows of home rate, away rate and, if there is a third column, rho.
+    """Forecasts from rows of `Goals`, whose last two columns are optional.
 
     Each is first brought within the range that a grid can hold. A row of NaN stays blank.
     """
     forecasts = Forecasts.blank(len(goals))
-    home, away = goals[:, :2].clip(MIN_RATE, MAX_RATE).T
-    rho = valid_rho(home, away, goals[:, 2] if goals.shape[1] > 2 else 0.0)
-    forecasts.goals[:] = np.column_stack([home, away, rho])
+    home, away, rho, narrowing = forecasts.goals.T
+    rho[:] = narrowing[:] = 0 * goals[:, 0]
+    forecasts.goals[:, : goals.shape[1]] = goals
+    forecasts.goals[:, :2] = goals[:, :2].clip(MIN_RATE, MAX_RATE)
+    rho[:] = valid_rho(home, away, rho, narrowing)
     wins, unbeaten = tails_at(forecasts.goals, np.array([[LEVEL + 1], [LEVEL]]))
     forecasts.result[:] = np.column_stack([wins, unbeaten - wins, 1 - unbeaten])
     return forecasts

@@ -54,6 +54,6 @@ def rough_goals(result: Floats) -> Floats:
     """Rates near enough to a result's for a fit to start from."""
     home, draw, away = result.T
     half_ratio = 0.3 * np.log(home / away)
-    mean = (0.345 / draw - 0.03) ** 2 / (1 + 0.9 * half_ratio**2) ** 2.6 * 0.89
+    mean = (0.345 / draw - 0.03) ** 2 / (1 + 0.9 * half_ratio**2) ** 2.6 * 0.9
     rates = mean.clip(0.8, 1.7) * np.exp([half_ratio, -half_ratio])
     return np.column_stack([*rates.clip(0.2, 4), np.zeros(len(result))])

@@ -4,8 +4,13 @@ from abc import ABC, abstractmethod
 from datetime import date
 from typing import ClassVar, Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from soccerbet_tui.core.forecasts import Forecasts
 from soccerbet_tui.core.match_table import MatchTable
+
+THIN_HISTORY = 8  # Matches.
 
 
 class Model(ABC):
@@ -40,3 +45,16 @@ def season_start(day: int, seasons_back: int = 0) -> int:
     """The 1 July on or before this day, so many years earlier."""
     when = date.fromordinal(day)
     return date(when.year - (when.month < 7) - seasons_back, 7, 1).toordinal()
+
+
+def thin_history_notes(fixtures: MatchTable, played: NDArray[np.intp]) -> NDArray[np.object_]:
+    """A warning for each fixture where a club has few matches behind it. `played` is paired."""
+    notes = np.full(len(fixtures), "", object)
+    for row in np.flatnonzero(played.min(axis=1) < THIN_HISTORY):
+        thin = (
+            f"{fixtures.clubs[club]} has {count} match{'' if count == 1 else 'es'}"
+            for club, count in zip(fixtures.teams[row], played[row], strict=True)
+            if count < THIN_HISTORY
+        )
+        notes[row] = f"Thin history: {' and '.join(thin)} in this league."
+    return notes
