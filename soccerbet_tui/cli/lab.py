@@ -1,0 +1,237 @@
+"""`forecast`, `backtest` and `compare`."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import (
+    MODEL,
+    format_option,
+    from_option,
+    league_option,
+    model_option,
+    to_option,
+)
+from soccerbet_tui.cli.output import (
+    MATCH_COLUMNS,
+    RESULT_COLUMNS,
+    Columns,
+    Kind,
+    Row,
+    match_row,
+    print_rows,
+    progress_line,
+    say,
+)
+from soccerbet_tui.cli.strategy_options import prices_option, read_strategy, strategy_options
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.evaluation.strategy import GROUPINGS, Strategy, hundredths, parse_prices
+from soccerbet_tui.services.leagues import resolve_leagues
+from soccerbet_tui.services.trials import Trial, parse_options
+from soccerbet_tui.services.workspace import Workspace
+
+if TYPE_CHECKING:
+    from soccerbet_tui.evaluation.summary import Summary
+    from soccerbet_tui.services.backtest import Backtest, Replay
+
+
+def _columns(kind: Kind, names: str) -> dict[str, Kind]:
+    return dict.fromkeys(names.split(), kind)
+
+
+RETURN_COLUMNS = _columns(Kind.SIGNED_PERCENT, "yield yield_low yield_high claimed_edge clv")
+SUMMARY_COLUMNS = {
+    **_columns(Kind.COUNT, "bets won"),
+    **_columns(Kind.MONEY, "staked profit"),
+    **RETURN_COLUMNS,
+    "max_drawdown": Kind.MONEY,
+    "growth": Kind.SIGNED_PERCENT,
+}
+GROUP_COLUMNS = SUMMARY_COLUMNS | _columns(Kind.MONEY, "mean_stake largest_stake smallest_stake")
+BET_COLUMNS = {
+    **MATCH_COLUMNS,
+    **_columns(Kind.TEXT, "selection book"),
+    "odds": Kind.ODDS,
+    "probability": Kind.PERCENT,
+    "edge": Kind.SIGNED_PERCENT,
+    **_columns(Kind.MONEY, "stake profit"),
+    "clv": Kind.SIGNED_PERCENT,
+}
+SCORE_COLUMNS = {
+    "model": Kind.TEXT,
+    "matches": Kind.COUNT,
+    **_columns(Kind.SCORE, "log_loss rps brier distance"),
+}
+
+model_options_option = click.option(
+    "--option",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="One of the model's own settings. May repeat.",
+)
+
+
+@click.command("forecast")
+@league_option
+@from_option
+@to_option
+@model_option
+@model_options_option
+@format_option
+@pass_workspace
+def forecast_command(
+    workspace: Workspace,
+    leagues: tuple[str, ...],
+    first: date | None,
+    last: date | None,
+    model: str | None,
+    options: tuple[str, ...],
+    output_format: str,
+) -> None:
+    """Past forecasts, each from what was known at the time."""
+    from soccerbet_tui.services.backtest import replay_model
+
+    trial = Trial(resolve_leagues(workspace, leagues), first, last, model, parse_options(options))
+    with progress_line() as progress:
+        replay = replay_model(workspace, trial, progress)
+    rows = (
+        match_row(match) | dict(zip(RESULT_COLUMNS, result, strict=True))
+        for match, result in replay.covered()
+    )
+    print_rows(MATCH_COLUMNS | RESULT_COLUMNS, rows, output_format)
+
+
+@click.command("backtest")
+@league_option
+@from_option
+@to_option
+@model_option
+@model_options_option
+@strategy_options
+@click.option("--bets", "list_bets", is_flag=True, help="List the bets instead.")
+@click.option("--by", type=click.Choice(GROUPINGS), help="A row for each group of bets instead.")
+@click.option(
+    "--show",
+    type=click.Choice(["scores", "calibration", "response", "draws", "goals"]),
+    help="The figures behind one of the Lab's plots instead.",
+)
+@format_option
+@pass_workspace
+def backtest_command(
+    workspace: Workspace,
+    leagues: tuple[str, ...],
+    first: date | None,
+    last: date | None,
+    model: str | None,
+    options: tuple[str, ...],
+    list_bets: bool,
+    by: str | None,
+    show: str | None,
+    output_format: str,
+    **given: Any,
+) -> None:
+    """Replay a betting strategy at the early prices, round by round.
+
+    CLV is the bets' edge at the closing line. It shows skill far sooner than yield does.
+    """
+    from soccerbet_tui.services.backtest import run_backtest
+
+    if sum(map(bool, (list_bets, by, show))) > 1:
+        raise UserError("Give only one of --bets, --by and --show.")
+    codes = resolve_leagues(workspace, leagues)
+    trial = Trial(codes, first, last, model, parse_options(options), *read_strategy(given))
+    with progress_line() as progress:
+        backtest = run_backtest(workspace, trial, progress)
+    if show and show != "response":
+        print_rows(*_diagnostic(backtest.replay, show), output_format)
+        return
+    print_rows(*_betting(backtest, "bets" if list_bets else by or show), output_format)
+    if reason := backtest.why_no_bets():
+        say(reason)
+
+
+@click.command("compare")
+@league_option
+@from_option
+@to_option
+@click.option(
+    "--model", "models", type=MODEL, multiple=True, help="May repeat. Default: all but slow ones."
+)
+@prices_option
+@format_option
+@pass_workspace
+def compare_command(
+    workspace: Workspace,
+    leagues: tuple[str, ...],
+    first: date | None,
+    last: date | None,
+    models: tuple[str, ...],
+    prices: tuple[str, ...],
+    output_format: str,
+) -> None:
+    """Score models on the matches that all of them cover, best first. Lower is better.
+
+    The last columns are each model's 1X2 value bets on those matches, at flat stakes.
+    """
+    from soccerbet_tui.services.comparison import compare_models
+
+    strategy = Strategy(prices=parse_prices(prices))
+    trial = Trial(resolve_leagues(workspace, leagues), first, last, strategy=strategy)
+    with progress_line() as progress:
+        ranked = compare_models(workspace, trial, models, progress)
+    if not any(each.scores.matches for each in ranked):
+        say("No played match in these leagues and dates has a forecast from all of the models.")
+        ranked = []
+    rows = ({"model": name, **scores._asdict(), **_row(tips)} for name, scores, tips in ranked)
+    print_rows({**SCORE_COLUMNS, "bets": Kind.COUNT, **RETURN_COLUMNS}, rows, output_format)
+
+
+def _row(summary: "Summary") -> dict[str, Any]:
+    row = {name.rstrip("_"): value for name, value in summary._asdict().items()}
+    amounts = (name for name, kind in GROUP_COLUMNS.items() if kind is Kind.MONEY)
+    return row | {name: hundredths(row[name]) for name in amounts if row[name] is not None}
+
+
+def _betting(backtest: "Backtest", view: str | None) -> tuple[Columns, Iterable[Row]]:
+    if view is None:
+        return SUMMARY_COLUMNS, [_row(backtest.summary)]
+    if view == "bets":
+        return BET_COLUMNS, (
+            match_row(bet.match)
+            | bet._asdict()
+            | {"stake": hundredths(bet.stake), "profit": hundredths(bet.profit)}
+            for bet in backtest.placed()
+        )
+    if view == "response":
+        return _columns(Kind.COUNT, "group bets won") | RETURN_COLUMNS, (
+            {"group": group, **_row(summary)}
+            for group, summary in enumerate(backtest.response_curve(), 1)
+        )
+    groups = backtest.by(view).items()
+    return {view: Kind.TEXT, **GROUP_COLUMNS}, ({view: name, **_row(each)} for name, each in groups)
+
+
+def _diagnostic(replay: "Replay", view: str) -> tuple[Columns, Iterable[Row]]:
+    if view == "scores":
+        scores = replay.scores().items()
+        return SCORE_COLUMNS, ({"model": name, **each._asdict()} for name, each in scores)
+    if view == "calibration":
+        columns = _columns(Kind.TEXT, "model outcome") | {"matches": Kind.COUNT}
+        return columns | _columns(Kind.PERCENT, "forecast observed"), (
+            {"model": name, "outcome": outcome, **group._asdict()}
+            for name, lines in replay.calibration().items()
+            for outcome, groups in lines.items()
+            for group in groups
+        )
+    if view == "draws":
+        return MATCH_COLUMNS | _columns(Kind.PERCENT, "implied_draw p_draw"), (
+            match_row(match) | {"implied_draw": implied, "p_draw": modelled}
+            for match, implied, modelled in replay.draws()
+        )
+    columns = _columns(Kind.TEXT, "source result") | {"matches": Kind.COUNT}
+    spreads = (spread._asdict() for spread in replay.goal_differences())
+    return columns | _columns(Kind.NUMBER, "mean low lower median upper high"), spreads

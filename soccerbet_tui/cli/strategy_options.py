@@ -1,0 +1,84 @@
+"""The options that describe a backtest's strategy."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from soccerbet_tui.cli.options import Parsed
+from soccerbet_tui.core.selections import PRICED_MARKETS, Market
+from soccerbet_tui.core.setting_values import parse_rate
+from soccerbet_tui.evaluation.strategy import (
+    FILTERS,
+    RULES,
+    STAKINGS,
+    Strategy,
+    parse_edge,
+    parse_max_odds,
+    parse_prices,
+    parse_units,
+)
+
+KELLY_LIMITS = ("kelly_fraction", "max_match_share", "max_open_share")
+
+_SHARE = Parsed("share", parse_rate)
+_AMOUNT = Parsed("amount", parse_units)
+
+
+def _choice(names: Any) -> click.Choice[str]:
+    return click.Choice([str(name) for name in names], case_sensitive=False)
+
+
+prices_option = click.option(
+    "--prices",
+    multiple=True,
+    metavar="SOURCE",
+    help="best (default: the best named bookmaker, exchanges aside), mine, feed, max, average, "
+    "or a book such as bet365. With several books, the best of them.",
+)
+_OPTIONS = (
+    click.option(
+        "--market",
+        "markets",
+        multiple=True,
+        type=_choice(PRICED_MARKETS),
+        help="May repeat. Default: all for the rules value and all, and 1x2 for the others.",
+    ),
+    prices_option,
+    click.option("--rule", type=_choice(RULES), help="Which bets to take. Default: value."),
+    click.option("--staking", type=_choice(STAKINGS), help="Default: flat."),
+    click.option(
+        "--min-edge",
+        type=Parsed("edge", parse_edge),
+        help="For the rule value, as 0.02 or 2%. Default: the one in the settings.",
+    ),
+    click.option(
+        "--max-odds",
+        type=Parsed("odds", parse_max_odds),
+        help="Or none. Default: the settings' for the rule value, and none for the others.",
+    ),
+    click.option("--worsen", type=_SHARE, help="Take this share off every price, as 0.01 or 1%."),
+    click.option("--only", type=_choice(FILTERS), help="Keep only the bets on this side."),
+    click.option("--min-stake", type=_AMOUNT, help="Skip the bets with a smaller stake."),
+    click.option("--unit", type=_AMOUNT, help="What one unit of stake is worth. Default: 1."),
+    click.option("--bankroll", type=_AMOUNT, help="The bankroll at the start. Default: 1000."),
+    click.option("--kelly-fraction", type=_SHARE, help="In place of the setting."),
+    click.option("--max-match-share", type=_SHARE, help="In place of the setting."),
+    click.option("--max-open-share", type=_SHARE, help="In place of the setting."),
+    click.option("--seed", type=click.IntRange(0), metavar="N", help="For the rule random."),
+)
+
+
+def strategy_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def read_strategy(given: dict[str, Any]) -> tuple[Strategy, dict[str, float]]:
+    """The strategy, and the Kelly settings that it overrides."""
+    values = {name: value for name, value in given.items() if value is not None}
+    limits = {name: values.pop(name) for name in KELLY_LIMITS if name in values}
+    values["markets"] = tuple(map(Market, values["markets"]))
+    values["prices"] = parse_prices(values["prices"])
+    return Strategy(**values), limits

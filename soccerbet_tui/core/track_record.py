@@ -1,0 +1,71 @@
+"""How a model's past tips did, and that in plain words."""
+
+from datetime import date
+from typing import NamedTuple
+
+from soccerbet_tui.core.text import counted
+
+# Below this, a run of luck in either direction can hide the truth even from CLV.
+ENOUGH_TIPS = 100
+
+
+class Spell(NamedTuple):
+    """Flat stakes on every tip. None is unknown, and intervals are 95%."""
+
+    bets: int = 0
+    per_month: float = 0.0
+    claimed_edge: float | None = None
+    clv: float | None = None
+    clv_low: float | None = None
+    clv_high: float | None = None
+    yield_: float | None = None
+    yield_low: float | None = None
+    yield_high: float | None = None
+    since: date | None = None  # None if no match had both prices and a forecast.
+
+    def line(self, label: str) -> str:
+        if not self.bets:
+            return f"{label}: no tips"
+        rate = f"{self.per_month:,.{0 if self.per_month >= 10 else 1}f}"
+        figures = (("claimed", self.claimed_edge), ("CLV", self.clv), ("yield", self.yield_))
+        known = " ".join(f"{name} {value:+.1%}" for name, value in figures if value is not None)
+        margin = ""
+        if self.yield_ is not None and self.yield_high is not None:
+            margin = f" ±{self.yield_high - self.yield_:.0%}"
+        return f"{label}: {counted(self.bets, 'tip')} ({rate}/month) {known}{margin}"
+
+    def doubt(self) -> str:
+        """Why these tips give no confidence, or nothing if they beat the closing line."""
+        tips = counted(self.bets, "tip")
+        if not self.bets:
+            return "no tips, so there is nothing to judge"
+        if self.clv is None or self.clv_low is None or self.clv_high is None:
+            if self.bets >= ENOUGH_TIPS and self.yield_ is not None and self.yield_ < 0:
+                return f"its tips lost {-self.yield_:.1%} of their stakes"
+            return f"{tips} and too few closing prices to tell skill from luck"
+        if self.clv < 0 and (self.bets >= ENOUGH_TIPS or self.clv_high < 0):
+            return f"its tips were {-self.clv:.1%} worse than the closing line: expect to lose"
+        if self.bets < ENOUGH_TIPS or self.clv_low <= 0:
+            return f"only {tips}: too few to tell skill from luck"
+        return ""
+
+
+class TrackRecord(NamedTuple):
+    model: str
+    overall: Spell
+    recent: Spell  # The last twelve months.
+
+    def lines(self) -> list[str]:
+        if not self.overall.since:
+            return []
+        lines = [self.overall.line(f"Since {self.overall.since:%Y}")]
+        return lines if self.overall == self.recent else [*lines, self.recent.line("12 months")]
+
+    @property
+    def warning(self) -> str:
+        if not self.overall.since:
+            return f"{self.model} has no track record: no past prices at your bookmakers."
+        if doubt := self.overall.doubt():
+            return f"{self.model} here: {doubt}."
+        doubt = self.recent.doubt()
+        return f"{self.model} in the last 12 months: {doubt}." if doubt else ""

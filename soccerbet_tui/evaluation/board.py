@@ -1,0 +1,134 @@
+"""The prices that a strategy could have taken, each beside the forecast's view of it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core import books, grids
+from soccerbet_tui.core.forecasts import Floats, Forecasts
+from soccerbet_tui.core.grids import HANDICAP, RESULT, Ints
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.odds import net_odds
+from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.screening import believable
+from soccerbet_tui.core.selections import PRICED_MARKETS
+from soccerbet_tui.core.settings import Settings
+from soccerbet_tui.core.value import BAD_EDGE
+from soccerbet_tui.evaluation.strategy import BEST, FEED, MINE, Strategy
+
+_SHORTEST_ODDS = 1.01
+
+
+@dataclass(frozen=True)
+class Board:
+    """A row for each match, market and line, in date order; a column for each selection.
+
+    A selection that does not exist, or has no price, is NaN.
+    """
+
+    books: tuple[str, ...]
+    row: Ints
+    market: Ints
+    line: Floats
+    favourite: Ints  # The column of the side that the prices favour.
+    book: Ints
+    odds: Floats  # As quoted.
+    paid: Floats  # After commission.
+    win: Floats
+    lose: Floats
+
+    @property
+    def edge(self) -> Floats:
+        return self.win * (self.paid - 1) - self.lose
+
+    @property
+    def last_side(self) -> Ints:
+        """The column of the away side, or of under."""
+        return np.where(self.market == RESULT, 2, 1)
+
+
+def make_board(
+    table: MatchTable,
+    forecasts: Forecasts,
+    prices: PriceTable,
+    strategy: Strategy,
+    settings: Settings,
+    anchored: bool = False,
+) -> Board:
+    """The best believable price of each selection, in played matches that the forecasts cover."""
+    wanted = np.isin(prices.market, [PRICED_MARKETS.index(m) for m in strategy.bet_markets])
+    wanted &= (table.played & forecasts.covered)[prices.row]
+    prices = _from_source(prices[wanted & believable(prices, table.day)], strategy, settings)
+    prices, starts, group = _grouped(prices)
+    first = prices[starts]
+    win, lose = chances_by_side(forecasts[first.row], first.market, first.line)
+
+    floor = np.minimum(prices.odds, _SHORTEST_ODDS)
+    odds = np.maximum(prices.odds * (1 - strategy.worsen), floor)
+    commission = np.array([settings.commission(book) for book in prices.books])[prices.book, None]
+    paid = np.where(commission, net_odds(odds, commission), odds)  # type: ignore[type-var]
+    favourite = _favourite(first, np.fmax.reduceat(odds, starts))
+    if anchored and strategy.rule == "value":
+        # As in the live week, a price that is too good to be true gives way to the next best.
+        paid[win[group] * (paid - 1) - lose[group] >= BAD_EDGE] = np.nan
+    best = np.fmax.reduceat(paid, starts)
+    entries = np.where(paid == best[group], np.arange(len(paid))[:, None], len(paid) - 1)
+    chosen = np.minimum.reduceat(entries, starts)
+    quoted = np.where(np.isnan(best), np.nan, odds[chosen, np.arange(3)])
+    market = first.row, first.market, first.line
+    return Board(prices.books, *market, favourite, prices.book[chosen], quoted, best, win, lose)
+
+
+def chances_by_side(forecasts: Forecasts, market: Ints, line: Floats) -> tuple[Floats, Floats]:
+    """The winning and losing shares of each row's selections, laid out as on a board."""
+    win = np.where((market == RESULT)[:, None], forecasts.result, np.nan)
+    lose = 1 - win
+    rows = np.flatnonzero((market != RESULT) & ~np.isnan(forecasts.goals[:, 0]))
+    both = np.column_stack(grids.two_way(forecasts.goals[rows], market[rows], line[rows]))
+    win[rows, :2], lose[rows, :2] = both, both[:, ::-1]
+    return win, lose
+
+
+def _from_source(prices: PriceTable, strategy: Strategy, settings: Settings) -> PriceTable:
+    source = strategy.prices[0]
+    bookmakers = set(prices.books) - books.EXCHANGES - books.AGGREGATES
+    if source in books.AGGREGATES:
+        return _aggregate(prices, source, prices.at(bookmakers))
+    named = {
+        BEST: bookmakers,
+        MINE: set(filter(settings.can_bet_at, prices.books)),
+        FEED: bookmakers.intersection(books.IN_THE_FEED),
+    }
+    return prices[prices.at(named.get(source, set(strategy.prices)))]
+
+
+def _aggregate(prices: PriceTable, name: str, from_bookmaker: NDArray[np.bool_]) -> PriceTable:
+    """The file's own average or maximum, or else that of the bookmakers which it lists."""
+    given = prices.at({name})
+    market = prices.row * len(PRICED_MARKETS) + prices.market
+    prices, starts, group = _grouped(
+        prices[given | (from_bookmaker & ~np.isin(market, market[given]))]
+    )
+    if name == books.MAX:
+        odds = np.maximum.reduceat(prices.odds, starts)
+    else:
+        odds = np.add.reduceat(prices.odds, starts) / np.bincount(group)[:, None]
+    return replace(prices[starts], books=(name,), book=np.zeros_like(starts), odds=odds)
+
+
+def _grouped(prices: PriceTable) -> tuple[PriceTable, Ints, Ints]:
+    """Sorted by match, market, line and book; where each line starts; and each entry's line."""
+    name_rank = np.argsort(np.argsort(prices.books))
+    prices = prices[np.lexsort((name_rank[prices.book], prices.line, prices.market, prices.row))]
+    is_new = np.ones(len(prices), bool)
+    is_new[1:] = np.diff([prices.row, prices.market, prices.line]).any(axis=0)
+    return prices, np.flatnonzero(is_new), is_new.cumsum() - 1
+
+
+def _favourite(lines: PriceTable, odds: Floats) -> Ints:
+    """The shorter of the two sides, or the one that gives goals. A tie goes to the home side."""
+    last = np.where(lines.market == RESULT, 2, 1)
+    shorter = odds[np.arange(len(odds)), last] < odds[:, 0]
+    handicapped = (lines.market == HANDICAP) & (lines.line != 0)
+    return np.where(np.where(handicapped, lines.line > 0, shorter), last, 0)

@@ -1,0 +1,57 @@
+"""Which selections on a board a strategy backs."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core.forecasts import Floats
+from soccerbet_tui.core.grids import TOTALS, Ints
+from soccerbet_tui.core.settings import Settings
+from soccerbet_tui.core.value import worth_taking
+from soccerbet_tui.evaluation.board import Board
+from soccerbet_tui.evaluation.strategy import Strategy
+
+_COLUMNS = np.arange(3)
+
+
+def choose(board: Board, strategy: Strategy, settings: Settings) -> NDArray[np.bool_]:
+    edge = board.edge
+    chosen: NDArray[np.bool_] = ~np.isnan(edge)
+    if strategy.rule == "value":
+        min_edge = settings.min_edge if strategy.min_edge is None else strategy.min_edge
+        max_odds = strategy.max_odds or settings.max_odds
+        # Bad prices never reach the board.
+        chosen &= worth_taking(edge, board.paid, min_edge, max_odds, anchored=False)
+    else:
+        chosen &= board.paid <= (strategy.max_odds or math.inf)
+        if strategy.rule != "all":
+            chosen &= _side(board, strategy)[:, None] == _COLUMNS
+    if "home" in strategy.only:
+        chosen &= (board.market != TOTALS)[:, None] & (_COLUMNS == 0)
+    if "favourite" in strategy.only:
+        chosen &= board.favourite[:, None] == _COLUMNS
+    return chosen
+
+
+def _side(board: Board, strategy: Strategy) -> Ints:
+    """The one column of each row that the rule takes."""
+    match strategy.rule:
+        case "best-side":
+            return _greater_side(board, board.edge)
+        case "likelier-side":
+            return _greater_side(board, board.win)
+        case "home" | "draw":
+            return np.full_like(board.row, strategy.rule == "draw")
+        case "away":
+            return board.last_side
+        case "favourite":
+            return board.favourite
+        case "underdog":
+            return board.last_side - board.favourite
+    return np.random.default_rng(strategy.seed).integers(board.last_side + 1)
+
+
+def _greater_side(board: Board, values: Floats) -> Ints:
+    last = board.last_side
+    return np.where(values[np.arange(len(last)), last] > values[:, 0], last, 0)

@@ -1,0 +1,108 @@
+"""What a backtest's bets add up to, as a whole and in groups."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from soccerbet_tui.core.books import book_title
+from soccerbet_tui.core.forecasts import Floats
+from soccerbet_tui.core.grids import RESULT, Ints
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.performance import (
+    ODDS_BAND_EDGES,
+    ODDS_BANDS,
+    Interval,
+    max_drawdown,
+    yield_interval,
+)
+from soccerbet_tui.core.selections import PRICED_MARKETS, sides
+from soccerbet_tui.evaluation.bets import Bets
+
+
+class Summary(NamedTuple):
+    """None is unknown. Claimed edge and CLV are means over bets, and intervals are 95%."""
+
+    bets: int = 0
+    won: int = 0  # In whole or in half.
+    staked: float = 0.0
+    profit: float = 0.0
+    yield_: float | None = None
+    yield_low: float | None = None
+    yield_high: float | None = None
+    claimed_edge: float | None = None
+    clv: float | None = None
+    clv_low: float | None = None
+    clv_high: float | None = None
+    max_drawdown: float = 0.0
+    growth: float = 0.0  # Profit over the starting bankroll.
+    mean_stake: float | None = None
+    largest_stake: float | None = None
+    smallest_stake: float | None = None
+
+
+def summarise(bets: Bets, bankroll: float = 1000.0) -> Summary:
+    if not len(bets):
+        return Summary()
+    staked, profit = float(bets.stake.sum()), float(bets.profit.sum())
+    closed = bets[~np.isnan(bets.clv)]
+    yields = _interval(bets.row, bets.stake, bets.profit)
+    clvs = _interval(closed.row, np.ones(len(closed)), closed.clv)
+    return Summary(
+        bets=len(bets),
+        won=int((bets.profit > 0).sum()),
+        staked=staked,
+        profit=profit,
+        yield_=profit / staked,
+        yield_low=max(yields.low, -1.0) if yields else None,
+        yield_high=yields.high if yields else None,
+        claimed_edge=float(bets.edge.mean()),
+        clv=float(closed.clv.mean()) if len(closed) else None,
+        clv_low=clvs.low if clvs else None,
+        clv_high=clvs.high if clvs else None,
+        max_drawdown=float(max_drawdown(bets.profit.tolist())),
+        growth=profit / bankroll,
+        mean_stake=staked / len(bets),
+        largest_stake=float(bets.stake.max()),
+        smallest_stake=float(bets.stake.min()),
+    )
+
+
+def _interval(row: Ints, stakes: Floats, profits: Floats) -> Interval | None:
+    """Bets on one match stand or fall together, so they count as one."""
+    match = np.unique(row, return_inverse=True)[1]
+    return yield_interval(np.bincount(match, stakes).tolist(), np.bincount(match, profits).tolist())
+
+
+def breakdown(
+    bets: Bets,
+    table: MatchTable,
+    by: str,
+    bankroll: float = 1000.0,
+    seasons: Sequence[str] | None = None,
+) -> dict[str, Summary]:
+    """A summary for each group with a bet. `seasons` names each row's, in place of its year."""
+    codes, labels = _groups(bets, table, by, seasons)
+    return {labels[c]: summarise(bets[codes == c], bankroll) for c in np.unique(codes).tolist()}
+
+
+def _groups(
+    bets: Bets, table: MatchTable, by: str, seasons: Sequence[str] | None
+) -> tuple[Ints, Sequence[str]]:
+    match by:
+        case "market":
+            return bets.market, [str(market) for market in PRICED_MARKETS]
+        case "odds":
+            return np.searchsorted(ODDS_BAND_EDGES, bets.odds, "right"), ODDS_BANDS
+        case "outcome":
+            codes = np.where(bets.market == RESULT, 0, 2 * bets.market + 1) + bets.side
+            result, totals, handicap = ([s.side for s in sides(m)] for m in PRICED_MARKETS)
+            return codes, [*result, *totals, *(f"{side} handicap" for side in handicap)]
+        case "league":
+            names = np.array(table.leagues, str)[table.league[bets.row]]
+        case "season":
+            names = np.array(table.season if seasons is None else seasons, str)[bets.row]
+        case _:
+            names = np.array([book_title(book) for book in bets.book], str)
+    labels, codes = np.unique(names, return_inverse=True)
+    return codes, labels.tolist()

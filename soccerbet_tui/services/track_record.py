@@ -1,0 +1,100 @@
+"""A model's record on the user's own leagues and bookmakers. Reading a saved one needs no NumPy."""
+
+import json
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from soccerbet_tui.core.cutoff import round_start
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.progress import Progress, silent
+from soccerbet_tui.core.track_record import Spell, TrackRecord
+from soccerbet_tui.evaluation.strategy import MINE, Strategy
+from soccerbet_tui.services.model_choice import choose_model, inputs_fingerprint
+from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.matches import neighbouring_day, stored_leagues
+from soccerbet_tui.store.saved import fingerprint, read_saved, save
+
+if TYPE_CHECKING:
+    from soccerbet_tui.services.backtest import Backtest
+
+VERSION = 1  # Raise it when the record's meaning changes, to retire the saved ones.
+
+_YEAR = timedelta(days=365)
+_DAYS_A_MONTH = 365.25 / 12
+# A model's record is worked out unasked, so a costly one gets a shorter look back.
+_PROVEN_YEARS, _OTHER_YEARS = 7, 3
+_SLOW_LEAGUES = 2
+
+
+class _Plan(NamedTuple):
+    trial: Trial
+    model: str
+    year_ago: date
+    inputs: str
+
+    @property
+    def slot(self) -> str:
+        return f"track record:{self.model}"
+
+
+def cached_track_record(workspace: Workspace, model: str | None = None) -> TrackRecord | None:
+    return _read(workspace, _plan(workspace, model))
+
+
+def track_record(
+    workspace: Workspace, model: str | None = None, progress: Progress = silent
+) -> TrackRecord:
+    """Flat stakes on its tips up to this round: in its proven markets, if it has any."""
+    plan = _plan(workspace, model)
+    if record := _read(workspace, plan):
+        return record
+    from soccerbet_tui.services.backtest import run_backtest
+
+    backtest = run_backtest(workspace, plan.trial, progress)
+    spells = _spell(backtest, date.min), _spell(backtest, plan.year_ago)
+    save(workspace.cache, [(plan.slot, plan.inputs, json.dumps(spells, default=str).encode())])
+    return TrackRecord(plan.model, *spells)
+
+
+def _plan(workspace: Workspace, model: str | None) -> _Plan:
+    settings, choice = workspace.settings, choose_model(workspace, model)
+    info = choice.info
+    stored = stored_leagues(workspace.cache)
+    leagues = tuple(code for code in settings.leagues if code in stored)
+    leagues = leagues[:_SLOW_LEAGUES] if info.slow else leagues
+    this_round = round_start(workspace.clock.today())
+    last = neighbouring_day(workspace.cache, leagues, this_round, -1) or this_round
+    years = _PROVEN_YEARS if info.proven else _OTHER_YEARS
+    # From a 1 July, so that finished seasons' saved forecasts go on serving.
+    first = last - _YEAR if info.slow else date(last.year - years, 7, 1)
+    markets = () if info.name in settings.staked_models else tuple(sorted(info.proven))
+    trial = Trial(leagues, first, last, info.name, {}, Strategy(markets=markets, prices=(MINE,)))
+
+    countries = {league(code).country: code for code in leagues}
+    seen = [inputs_fingerprint(workspace, choice, code, this_round) for code in countries.values()]
+    terms = (settings.books, settings.commissions, settings.min_edge, settings.max_odds)
+    return _Plan(trial, info.name, this_round - _YEAR, fingerprint(VERSION, trial, terms, seen))
+
+
+def _read(workspace: Workspace, plan: _Plan) -> TrackRecord | None:
+    if not plan.trial.leagues:
+        return TrackRecord(plan.model, Spell(), Spell())
+    if (saved := read_saved(workspace.cache, plan.slot, plan.inputs)) is None:
+        return None
+    spells = (Spell(*values) for values in json.loads(saved))
+    dated = (s._replace(since=s.since and date.fromisoformat(str(s.since))) for s in spells)
+    return TrackRecord(plan.model, *dated)
+
+
+def _spell(backtest: "Backtest", start: date) -> Spell:
+    from soccerbet_tui.evaluation.summary import summarise
+
+    days = backtest.replay.table.day
+    priced = days[backtest.board.row]
+    if not len(priced := priced[priced >= start.toordinal()]):
+        return Spell()
+    total = summarise(backtest.bets[days[backtest.bets.row] >= start.toordinal()])
+    months = max(int(priced[-1] - priced[0]) / _DAYS_A_MONTH, 1)
+    figures = {name: getattr(total, name) for name in Spell._fields if name in total._fields}
+    return Spell(**figures, per_month=total.bets / months, since=date.fromordinal(priced[0]))
