@@ -60,11 +60,13 @@ class MatchTable:
     def in_leagues(self, codes: tuple[str, ...] | list[str]) -> NDArray[np.bool_]:
         return np.array([code in codes for code in self.leagues], bool)[self.league]
 
-    def with_fixture(self, league: str, day: int, home: int, away: int) -> "MatchTable":
+    def with_fixture(self, league: str, day: int, home: str, away: str) -> "MatchTable":
         """A copy that ends with a match of the league's last season, of which nothing is known."""
         latest = np.flatnonzero(self.in_leagues([league]))[-1]
-        table = self[np.append(np.arange(len(self)), latest)]
-        table.match_id[-1], table.day[-1], table.teams[-1] = "", day, (home, away)
+        clubs = (*self.clubs, *(club for club in (home, away) if club not in self.clubs))
+        table = replace(self[np.append(np.arange(len(self)), latest)], clubs=clubs)
+        table.match_id[-1], table.day[-1] = "", day
+        table.teams[-1] = clubs.index(home), clubs.index(away)
         table.early.values[-1] = table.closing.values[-1] = Forecasts.blank(1).values
         for column in (table.goals, table.shots, table.shots_on_target, table.xg):
             column[-1] = np.nan
