@@ -1,0 +1,16 @@
+"""Where football-data.co.uk keeps each file."""
+
+from soccerbet_tui.core.leagues import league
+
+
+def season_path(code: str, year: int) -> str:
+    """For the season that starts in `year`."""
+    return f"mmz4281/{year % 100:02}{(year + 1) % 100:02}/{code}.csv"
+
+
+def all_seasons_path(code: str) -> str:
+    return f"new/{code}.csv"
+
+
+def fixtures_path(code: str) -> str:
+    return "new_league_fixtures.csv" if league(code).extra else "fixtures.csv"
