@@ -233,16 +233,8 @@ class Bet:
     @cached_property
     def _multiplier(self) -> Fraction | None:
         """What one unit backed at these odds returns."""
-        if verdict := self._for_other_side(self.verdict):
-            results: list[tuple[Status | None, Odds]] = [(verdict, self.odds)]
-            if verdict is Status.WON and len(self.legs) > 1:
-                # Legs that were void or half won still shorten the price.
-                results = [
-                    (Status.WON if x.result in (None, Status.LOST) else x.result, x.odds)
-                    for x in self.legs
-                ]
-        else:
-            results = [(leg.result, leg.odds) for leg in self.legs]
+        verdict = self._for_other_side(self.verdict)
+        results = [(verdict, self.odds)] if verdict else [(x.result, x.odds) for x in self.legs]
         if any(result is Status.LOST for result, _ in results):
             return Fraction(0)
         product = Fraction(1)

@@ -2,17 +2,23 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.store.backups import back_up_daily, backup_name, copy_database
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_SECONDS = 30
+
+
+class UnusableFile(UserError):
+    """The file is damaged or too new, as opposed to busy or on a full disk."""
 
 
 class Database:
@@ -27,13 +33,13 @@ class Database:
     @property
     def connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            with self._explained():
+            with self.explained():
                 self._local.connection = self._open()
         connection: sqlite3.Connection = self._local.connection
         return connection
 
     def query(self, sql: str, parameters: Parameters = ()) -> list[Any]:
-        with self._explained():
+        with self.explained():
             return self.connection.execute(sql, parameters).fetchall()
 
     @contextmanager
@@ -43,9 +49,22 @@ class Database:
         if connection.in_transaction:
             yield connection
             return
-        with self._explained(), connection:
+        if self.kind == "records":
+            back_up_daily(connection, self.backups)
+        with self.explained(), connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several reads that see one state of the file, whatever others write meanwhile."""
+        connection = self.connection
+        if connection.in_transaction:
+            yield
+            return
+        with self.explained(), connection:
+            connection.execute("BEGIN")
+            yield
 
     def close(self) -> None:
         """Close this thread's connection."""
@@ -53,27 +72,9 @@ class Database:
             self._local.connection.close()
             del self._local.connection
 
-    def _open(self) -> sqlite3.Connection:
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
-        scripts = sorted((_MIGRATIONS / self.kind).glob("*.sql"))
-        version = _version(connection)
-        if version > len(scripts):
-            connection.close()
-            raise UserError(f"{self.path} is from a newer soccerbet-tui. Upgrade to open it.")
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute(f"PRAGMA synchronous = {'FULL' if self.kind == 'records' else 'NORMAL'}")
-        connection.execute("PRAGMA foreign_keys = ON")
-        if version < len(scripts):
-            if version and self.kind == "records":
-                self.backups.mkdir(exist_ok=True)
-                with closing(sqlite3.connect(self.backups / f"records-v{version}.sqlite")) as copy:
-                    connection.backup(copy)
-            _migrate(connection, scripts)
-        return connection
-
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turn SQLite's complaints about the file into messages."""
         try:
             yield
         except sqlite3.OperationalError as error:
@@ -82,7 +83,54 @@ class Database:
             if type(error) is not sqlite3.DatabaseError:
                 raise  # A broken constraint or a bad statement is our fault, not the file's.
             cure = "Use `restore`" if self.kind == "records" else "Delete it and import again"
-            raise UserError(f"{self.path} is damaged ({error}). {cure}.") from error
+            raise UnusableFile(f"{self.path} is damaged ({error}). {cure}.") from error
+
+    def _open(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
+        try:
+            self._prepare(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        precious = self.kind == "records"
+        scripts = sorted((_MIGRATIONS / self.kind).glob("*.sql"))
+        # SQLite would take an emptied file for a new one, and the user for a new user.
+        if precious and any(self.backups.glob("*.sqlite")) and not self.path.stat().st_size:
+            raise sqlite3.DatabaseError("it is empty or missing")
+        [(version, tables)] = connection.execute(
+            "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version"
+        )
+        if version > len(scripts):
+            raise UnusableFile(f"{self.path} is from a newer soccerbet-tui. Upgrade to open it.")
+        if version < 0 or (tables and not version):
+            raise sqlite3.DatabaseError("it belongs to another program")
+        _use_wal(connection)
+        connection.execute(f"PRAGMA synchronous = {'FULL' if precious else 'NORMAL'}")
+        connection.execute(f"PRAGMA fullfsync = {precious:d}")  # Plain fsync is weaker on macOS.
+        connection.execute("PRAGMA foreign_keys = ON")
+        if version < len(scripts):
+            if version and precious:
+                copy_database(connection, self.backups / backup_name(f"version-{version}"))
+            _migrate(connection, scripts)
+        elif precious:
+            back_up_daily(connection, self.backups)
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    # When two processes create the file at once, SQLite fails this instead of waiting.
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _version(connection: sqlite3.Connection) -> int:

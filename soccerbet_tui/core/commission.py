@@ -1,0 +1,41 @@
+"""Commission, which an exchange charges on an account's net winnings in one market."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from soccerbet_tui.core.bets import Bet
+from soccerbet_tui.core.ledger import account_key
+from soccerbet_tui.core.money import Money, round_money
+from soccerbet_tui.core.text import slug
+
+
+def commission_market(bet: Bet) -> str:
+    """The same text for bets whose profits and losses are netted before commission."""
+    leg = bet.legs[0]
+    if len(bet.legs) > 1:
+        return str(bet.bet_id)
+    if not isinstance(leg.selection, str):
+        market = f"{leg.selection.market} {leg.selection.market_line:g}"
+    else:
+        market = (leg.market_name or leg.selection).casefold()
+    match = leg.match.match_id or f"{slug(leg.title) or leg.title} {leg.match.date}"
+    return f"{match}|{market}|{account_key(bet.account)}{'|paper' if bet.paper else ''}"
+
+
+def share_commission(bets: Sequence[Bet]) -> list[Money]:
+    """Each bet's part of one market's commission, which is rounded once.
+
+    The winning bets bear it in proportion to their profits, each at its own rate.
+    """
+    if not any(bet.commission for bet in bets):
+        return [0] * len(bets)
+    profits = [bet.profit or 0 for bet in bets]
+    net, winnings = sum(profits), sum(profit for profit in profits if profit > 0)
+    shares = []
+    exact, charged = Fraction(0), 0
+    for bet, profit in zip(bets, profits, strict=True):
+        if profit > 0 and net > 0:
+            exact += Fraction(str(bet.commission)) * net * profit / winnings
+        shares.append(round_money(exact) - charged)
+        charged += shares[-1]
+    return shares

@@ -1,0 +1,69 @@
+"""Which settled bets to compare with the results, so that settling need not read them all."""
+
+from datetime import date
+from typing import NamedTuple
+
+from soccerbet_tui.core.matches import Score
+from soccerbet_tui.store.database import Database
+
+
+class Mark(NamedTuple):
+    """A state of the cache, and the newest version of any bet."""
+
+    digest: str
+    version_id: int
+
+
+class SettledLegs(NamedTuple):
+    """Legs of settled bets that all say the same about one match."""
+
+    match_id: str
+    league: str
+    season: str
+    day: date
+    score: Score | None
+    confirmed: bool
+    closed: bool
+    bet_ids: list[int]
+
+
+def has_legs(records: Database) -> bool:
+    return bool(records.query("SELECT 1 FROM legs LIMIT 1"))
+
+
+def newest_version(records: Database) -> int:
+    return int(records.query("SELECT ifnull(max(version_id), 0) FROM bet_versions")[0][0])
+
+
+def last_mark(records: Database) -> Mark:
+    return Mark(*records.query("SELECT digest, version_id FROM last_audit")[0])
+
+
+def save_mark(records: Database, mark: Mark) -> None:
+    with records.transaction() as connection:
+        connection.execute("UPDATE last_audit SET digest = ?, version_id = ?", mark)
+
+
+def settled_legs(records: Database, after_version: int) -> list[SettledLegs]:
+    rows = records.query(
+        """
+        SELECT match_id, legs.league, season, legs.day, home_goals, away_goals, confirmed, closed,
+               group_concat(bet_id)
+        FROM bets CROSS JOIN legs USING (bet_id) WHERE version_id > ? AND profit IS NOT NULL
+        GROUP BY 1, 4, 5, 6, 7, 8
+        """,
+        [after_version],
+    )
+    return [
+        SettledLegs(
+            match_id,
+            league,
+            season,
+            date.fromordinal(day),
+            None if home is None else (home, away),
+            confirmed,
+            closed,
+            [int(bet_id) for bet_id in ids.split(",")],
+        )
+        for match_id, league, season, day, home, away, confirmed, closed, ids in rows
+    ]
