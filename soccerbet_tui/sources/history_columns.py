@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.text import quoted, slug
+from soccerbet_tui.sources.dates import DateOrder
 
 # Each field's usual headings, the likeliest first.
 FIELDS = {
-    "date": "date, placed, date placed, bet date, placed at, date time, match date, event date, day",
+    "date": "date, placed, date placed, bet date, placed at, date time, match date, event date",
     "match": "match, fixture, event, game, teams, description",
     "home": "home, home team, hometeam",
     "away": "away, away team, awayteam",
@@ -18,14 +18,14 @@ FIELDS = {
     "market": "market, bet type",
     "line": "line, handicap",
     "odds": "odds, price, odds taken, decimal odds, avg odds, odd",
-    "stake": "stake, staked, wager, amount, bet amount, bet size, risk",
+    "stake": "stake, staked, wager, amount, bet amount, bet size, risk, stake units, units",
     "account": "account, bookie, bookmaker, book, sportsbook, site",
     "result": "w l, win loss, won lost, result, outcome, status, won",
-    "profit": "profit, p l, pl, pnl, profit loss, net, net profit",
+    "profit": "profit, p l, pl, pnl, profit loss, net, net profit, profit units, p l units",
     "returned": "return, returns, returned, payout, paid",
     "settled": "settled, settled date, date settled, settled at",
     "type": "type, back lay, side",
-    "commission": "commission, comm",
+    "commission": "commission percent, commission rate, commission, comm",
     "free": "free, free bet, freebet",
     "paper": "paper, paper bet",
     "league": "league, competition",
@@ -38,14 +38,15 @@ REQUIRED = ("date", "odds", "stake")
 @dataclass(frozen=True)
 class HistoryOptions:
     columns: Mapping[str, str] = field(default_factory=dict)  # Field to heading; "" for none.
-    date_order: Literal["dmy", "mdy"] | None = None
+    date_order: DateOrder | None = None
     account: str = ""  # For rows that name none.
     preview: bool = False
 
 
 def _plain(heading: str) -> str:
     """`Stake (£)` and `stake_gbp` are both `stake`."""
-    words = slug(re.sub(r"\([^()]*\)", "", heading[:100])).replace("-", " ")
+    text = heading[:100].replace("%", " percent")
+    words = slug(re.sub(r"(?i)\((?!unit| percent)[^()]*\)", "", text)).replace("-", " ")
     return re.sub(r" (gbp|eur|usd)$", "", words)
 
 
@@ -66,8 +67,8 @@ def guess_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str,
     return places
 
 
-def is_history(header: Sequence[str]) -> bool:
-    return {"odds", "stake"} <= guess_columns(header, {}).keys()
+def is_history(header: Sequence[str], chosen: Mapping[str, str] | None = None) -> bool:
+    return {"odds", "stake"} <= guess_columns(header, chosen or {}).keys()
 
 
 def map_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:

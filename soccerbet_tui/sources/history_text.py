@@ -51,7 +51,8 @@ _WITH_CLUB = [
 ]
 
 _RESULTS = {
-    "open": ("", "open", "pending", "unsettled", "running", "tbd", "tbc"),
+    "": ("", "settled", "closed"),  # The profit must tell.
+    "open": ("open", "pending", "unsettled", "running", "tbd", "tbc"),
     "won": ("w", "win", "won", "winner", "y", "yes", "true"),
     "half-won": ("hw", "half-won", "half-win", "halfwon", "halfwin", "1-2-w", "1-2w", "won-half"),
     "push": ("p", "push", "pushed", "refund", "refunded", "stake-returned"),
@@ -68,12 +69,21 @@ _BETFAIR_RUNNER = re.compile(
     r"|(?:home|draw) or (?:draw|away)|any (?:other|unquoted).*)",
     re.I,
 )
-# The full-time markets, and what each makes of its runner's name.
-_BETFAIR_MARKETS = {
-    r"match odds|asian handicap|correct score|double chance|over/under [\d.]+ goals": "{}",
-    r"both teams to score\??": "BTTS {}",
-    r"draw no bet": "{} DNB",
-}
+# The full-time markets, and what each makes of a pick that would mean little without it.
+_MARKETS = [
+    (re.compile(pattern, re.I), template)
+    for pattern, template in (
+        (r"(?:both teams to score|btts)\??", "BTTS {pick}"),
+        (r"draw no bet|dnb", "{pick} DNB"),
+        (
+            r"(?:over ?/ ?under|o ?/? ?u|totals?|total goals|goals)(?: ([\d.,]+))?(?: goals)?",
+            "{on}",
+        ),
+        (r"(?:ah|asian handicap|handicap|spread)(?: ([-+\d.,]+))?", "{on}"),
+        (r"|1 ?x ?2|match (?:odds|result|winner)|(?:ft|full[ -]time)(?: result)?|result", "{pick}"),
+        (r"money ?line|ml|correct score|cs|double chance|dc|single|back|lay|free bet", "{pick}"),
+    )
+]
 
 
 class BetfairBet(NamedTuple):
@@ -112,6 +122,25 @@ def read_selection(text: str, clubs: Clubs | None = None) -> Selection | None:
     return None
 
 
+def name_bet(pick: str, market: str, line: str = "") -> str:
+    """One text for a pick, its market and its line. Another market than ours stays in the name."""
+    for pattern, template in _MARKETS:
+        if not (parts := pattern.fullmatch(market)):
+            continue
+        is_total = pick.casefold() in ("over", "under", "o", "u")
+        line = line or (
+            parts[1] if parts.lastindex and not re.search(r"\d[.,]|[+-]\d", pick) else ""
+        )
+        if line and not is_total and line[0] not in "+-":
+            line = f"+{line}"
+        on_line = f"{pick} {line}" if line and not pick.endswith(line) else pick
+        if template == "{on}" and not re.search(r"\d", on_line):
+            break  # A handicap with no line is not a bet on the result.
+        named = template.format(pick=on_line, on=on_line)
+        return pick if re.search("btts|dnb", pick, re.I) else named
+    return " ".join(filter(None, (pick, line, f"in {market}")))
+
+
 def _parsed(text: str) -> Selection | None:
     try:
         return parse_selection(text)
@@ -135,9 +164,9 @@ def _side(name: str, clubs: Clubs | None) -> str | None:
 
 @lru_cache(maxsize=256)
 def read_status(text: str) -> str:
-    """The ledger's status for a result such as `W`, `HL`, `Void` or `Cashed out`."""
+    """The ledger's status for a result such as `W`, `HL`, `Void` or `Cashed out`; empty for none."""
     status = _STATUS.get(slug(text.replace("½", "1/2")))
-    if status is None or (status == "open" and not slug(text) and text.strip("-–? ")):
+    if status is None or (not slug(text) and text.strip("-–? ")):
         raise UserError(f"{quoted(text)} is not a result. Write W, HW, P, HL, L, void or cash out.")
     return status
 
@@ -152,11 +181,7 @@ def read_betfair(description: str) -> BetfairBet | None:
     away, runner = _split_runner(home, rest)
     if not runner:
         return BetfairBet(text, market or text, market, whole["id"])
-    selection = f"{runner} ({market})"
-    for pattern, template in _BETFAIR_MARKETS.items():
-        if re.fullmatch(pattern, market, re.I):
-            selection = template.format(runner)
-    return BetfairBet(f"{home} v {away}", selection, market, whole["id"])
+    return BetfairBet(f"{home} v {away}", name_bet(runner, market), market, whole["id"])
 
 
 def _split_runner(home: str, rest: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.sources.history_text import (
+    name_bet,
     read_betfair,
     read_selection,
     read_status,
@@ -77,7 +78,7 @@ def test_results():
     words = ("W", "HL", "½W", "Half Won", "Void", "Cashed Out", "", "-", "P", "Lost")
     assert [read_status(word) for word in words] == [
         *("won", "half-lost", "half-won", "half-won", "void", "cashed-out"),
-        *("open", "open", "push", "lost"),
+        *("", "", "push", "lost"),
     ]
     for word in ("maybe", "✓"):
         with pytest.raises(UserError, match="is not a result"):
@@ -118,3 +119,23 @@ def test_any_text_is_read_or_left_alone(text):
     selection = read_selection(text, split_match(text))
     assert selection is None or read_selection(str(selection)) == selection
     assert read_betfair(text) is None
+
+
+@pytest.mark.parametrize(
+    ("pick", "market", "line", "meaning"),
+    [
+        ("Yes", "BTTS", "", "btts yes"),
+        ("BTTS No", "BTTS", "", "btts no"),
+        ("Over", "O/U 2.5", "", "over 2.5"),
+        ("Under", "Totals", "3", "under 3"),
+        ("Belmont", "Asian Handicap", "0.5", "away +0.5"),
+        ("Ashford", "", "-1", "home -1"),
+        ("Ashford -1", "AH", "-1", "home -1"),
+        ("Ashford", "AH", "", None),
+        ("Draw", "1st half", "", None),
+        ("Over 4.5", "Cards", "", None),
+    ],
+)
+def test_a_market_column_completes_the_pick(pick, market, line, meaning):
+    selection = read_selection(name_bet(pick, market, line), CLUBS)
+    assert (selection and str(selection)) == meaning

@@ -1,0 +1,170 @@
+"""Bringing a bet history into the ledger: a spreadsheet, Betfair's export or our own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from zoneinfo import ZoneInfo
+
+from soccerbet_tui.core.bet_rules import checked
+from soccerbet_tui.core.bets import Bet, Status
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger import BetFilter, Movement
+from soccerbet_tui.core.money import format_money
+from soccerbet_tui.core.progress import Progress, silent
+from soccerbet_tui.core.text import clean, counted
+from soccerbet_tui.services import bets as ledger
+from soccerbet_tui.services.matches import match_near
+from soccerbet_tui.services.settlement import settle
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources import ledger_reader
+from soccerbet_tui.sources.history import History
+from soccerbet_tui.sources.history_columns import HistoryOptions, guess_columns, is_history
+from soccerbet_tui.sources.history_sheet import SheetReader
+from soccerbet_tui.sources.table import Table, read_tables
+
+_DISAGREEMENTS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class HistoryReport:
+    """What an import added, or in a preview would add."""
+
+    bets: list[Bet]
+    movements: list[Movement]
+    finished: list[Bet]  # In the ledger as open, and settled by this file.
+    known: int
+    disagreements: list[str]
+    notes: list[str]
+    preview: bool
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.bets or self.movements or self.finished)
+
+    @property
+    def summary(self) -> str:
+        added = [counted(len(self.bets), "bet")]
+        added += [counted(len(self.movements), "money movement")] if self.movements else []
+        parts = [f"{'Would add' if self.preview else 'Added'} {' and '.join(added)}"]
+        if self.finished:
+            parts.append(f"results for {counted(len(self.finished), 'open bet')}")
+        if self.known:
+            parts.append(f"{self.known:,} already in the ledger")
+        return "; ".join(parts) + "."
+
+    def lines(self) -> list[str]:
+        lines = [self.summary, *self._about_bets(), *self.notes]
+        if count := len(self.disagreements):
+            lines.append(f"The file is followed in {counted(count, 'disagreement')}:")
+            shown = count if self.preview else _DISAGREEMENTS_SHOWN
+            lines += [f"  {line}" for line in self.disagreements[:shown]]
+            lines += [f"  ... and {count - shown:,} more."] if count > shown else []
+        if self.changes_anything and not self.preview:
+            lines.append("`undo` takes the whole import back.")
+        return lines
+
+    def _about_bets(self) -> list[str]:
+        lines = []
+        if profits := [bet.profit for bet in self.bets if bet.profit is not None and not bet.paper]:
+            total = format_money(sum(profits), signed=True)
+            lines.append(f"Profit before commission: {total} on {counted(len(profits), 'bet')}.")
+        if outside := sum(not all(leg.match.match_id for leg in bet.legs) for bet in self.bets):
+            lines.append(f"Kept as text, with no stored match: {counted(outside, 'bet')}.")
+        rates = {bet.account: bet.commission for bet in self.bets if bet.commission}
+        if rates:
+            listed = ", ".join(f"{account} {rate * 100:g}%" for account, rate in rates.items())
+            lines.append(f"Commission on net winnings: {listed}.")
+        return lines
+
+
+def import_history(
+    workspace: Workspace,
+    name: str,
+    raw: bytes,
+    options: HistoryOptions = HistoryOptions(),  # noqa: B008
+    progress: Progress = silent,
+) -> HistoryReport:
+    """The whole file or none of it, as one action that `undo` takes back."""
+    history = _read(workspace, raw, options, progress)
+    history.refuse_faults()
+    if options.preview:
+        return _report(workspace, history, preview=True)
+    progress(1, 1, "Recording bets")
+    with workspace.records.transaction():
+        report = _report(workspace, history, preview=False)
+        if report.changes_anything:
+            summary = f"Imported {counted(len(report.bets), 'bet')} from {clean(name)}."
+            ledger.record_history(
+                workspace, summary, report.bets + report.finished, report.movements
+            )
+    settle(workspace)
+    return report
+
+
+def read_layout(raw: bytes, chosen: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
+    """A spreadsheet's headings, and the one taken for each field. Our own export has none."""
+    if ledger_reader.is_json(raw) or ledger_reader.is_export(table := _sheets(raw, chosen)[0]):
+        return [], {}
+    places = guess_columns(table.titles, chosen)
+    headings = [title for title in dict.fromkeys(table.titles) if title]
+    return headings, {name: table.titles[place] for name, place in places.items()}
+
+
+def _sheets(raw: bytes, chosen: Mapping[str, str]) -> list[Table]:
+    """Those that hold bets; failing that the longest, for a message that lists its columns."""
+    tables = read_tables(raw)
+    return [table for table in tables if is_history(table.titles, chosen)] or [max(tables, key=len)]
+
+
+def _read(workspace: Workspace, raw: bytes, options: HistoryOptions, progress: Progress) -> History:
+    if ledger_reader.is_json(raw):
+        return ledger_reader.read_export_json(raw, progress)
+    tables = _sheets(raw, options.columns)
+    if ledger_reader.is_export(tables[0]):
+        return ledger_reader.read_export_table(tables[0], options.date_order, progress)
+    settings = workspace.settings
+    zone = ZoneInfo(settings.timezone) if settings.timezone else None
+    find_match = cache(partial(match_near, workspace))
+    reader = SheetReader(options, settings, zone, workspace.clock.now(), find_match)
+    for table in tables:
+        reader.read(table, progress)
+    return reader.history
+
+
+def _report(workspace: Workspace, history: History, *, preview: bool) -> HistoryReport:
+    keys = [bet.key for bet in history.bets] + [movement.key for movement in history.movements]
+    if len(set(keys)) < len(keys):
+        raise UserError("Two rows have the same key. Give a copied row a key of its own.")
+    known = ledger.known_keys(workspace, keys)
+    bets = [bet for bet in history.bets if bet.key not in known]
+    movements = [movement for movement in history.movements if movement.key not in known]
+    finished = _finished(workspace, [b for b in history.bets if b.result and b.key in known])
+    changed = {bet.key for bet in (*bets, *finished)}
+    disagreements = [line for key, line in history.disagreements.items() if key in changed]
+    already = len(keys) - len(changed) - len(movements)
+    return HistoryReport(bets, movements, finished, already, disagreements, history.notes, preview)
+
+
+def _finished(workspace: Workspace, settled: list[Bet]) -> list[Bet]:
+    """A row that was pending at the last import may have its result by now."""
+    if not settled:
+        return []
+    waiting = BetFilter(statuses=(Status.OPEN, Status.REVIEW), paper=None)
+    stored = {bet.key: bet for bet in ledger.list_bets(workspace, waiting) if not bet.result}
+    return [
+        checked(
+            replace(
+                bet,
+                verdict=row.verdict,
+                paid=row.paid,
+                cash_outs=row.cash_outs,
+                settled_at=row.settled_at,
+                commission=bet.commission if row.paid is None else row.commission,
+            )
+        )
+        for row in settled
+        # One that the user has since changed is theirs to settle.
+        if (bet := stored.get(row.key))
+        and (bet.running_stake, bet.odds) == (row.stake, row.odds)
+        and (row.verdict or not row.running_stake)
+    ]
