@@ -82,3 +82,28 @@ class Listing:
     @property
     def leagues(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(report.league for report in self.reports))
+
+
+class StoredReport(NamedTuple):
+    """A report as the cache holds it. Days are ordinals, and moments are seconds since 1970."""
+
+    report_id: int
+    source: int
+    edition: int
+    day: int
+    home: str
+    away: str
+    kickoff: int | None
+    home_goals: int | None
+    away_goals: int | None
+    postponed: int
+    looks_awarded: int
+    statistics: bytes | None
+    early_checksum: int | None
+    closing_checksum: int | None
+
+    @property
+    def score(self) -> Score | None:
+        if self.home_goals is None or self.away_goals is None:
+            return None
+        return self.home_goals, self.away_goals

@@ -24,6 +24,10 @@ CREATE INDEX reports_by_season ON reports (league, season);
 CREATE INDEX reports_by_day ON reports (league, day);
 CREATE INDEX reports_without_season ON reports (league) WHERE NOT season_stated;
 
+-- One row: a count of the listings whose editions go by the order of import.
+CREATE TABLE editions (latest INTEGER NOT NULL) STRICT;
+INSERT INTO editions VALUES (0);
+
 -- A report's early or closing prices, packed, with the consensus read from them.
 CREATE TABLE prices (
     prices_id INTEGER PRIMARY KEY,  -- Twice the report's id, plus one for closing prices.
@@ -80,6 +84,7 @@ CREATE TABLE spellings (
     candidates TEXT NOT NULL,  -- One a line, the likeliest first.
     PRIMARY KEY (league, season, source, name)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX spellings_waiting ON spellings (league) WHERE club IS NULL;
 
 -- Files that need not be read again, unless another has since overwritten what they said.
 CREATE TABLE imported_files (

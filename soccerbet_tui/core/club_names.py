@@ -1,0 +1,124 @@
+"""When two spellings are safely the same club. Likeness only orders the choices in a question."""
+
+from collections.abc import Collection, Iterable
+from difflib import SequenceMatcher
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from soccerbet_tui.core.text import slug
+
+_SHORT_FORMS = {"utd": "united", "rvs": "rovers", "saint": "st"}
+# Words that say "football club", or join other words.
+_FORMS = frozenset(
+    ["fc", "afc", "cf", "sc", "ac", "as", "ss", "ssc", "us", "sv", "fsv", "tsg", "tsv", "vfb", "vfl", "spvgg", "cd", "ud", "sd", "rc", "rcd", "ca", "bc", "cfc", "acf", "aj", "ogc", "osc", "sco", "fk", "sk", "jk", "bk", "if", "kv", "club", "calcio", "football", "futbol", "de", "the", "and"]
+)
+_NICKNAMES = frozenset(["united", "city", "town", "county", "rovers", "wanderers", "athletic", "albion"])
+_ALIKE = 0.75
+
+
+class _Known(NamedTuple):
+    respellings: dict[str, str]  # By key, within football-data.co.uk's own files.
+    by_key: dict[str, str]
+    by_core: dict[str, str | None]  # None where two clubs share it.
+
+
+@lru_cache(maxsize=16_384)
+def words(name: str) -> tuple[str, ...]:
+    return tuple(_SHORT_FORMS.get(word, word) for word in slug(name).split("-"))
+
+
+def name_key(name: str) -> str:
+    """Equal for spellings that differ only in case, accents, spaces and punctuation."""
+    return "".join(words(name))
+
+
+def respelled(country: str, name: str) -> str | None:
+    """The spelling that football-data.co.uk settled on, for a well-known club."""
+    return _known(country).respellings.get(name_key(name))
+
+
+def well_known(country: str, name: str) -> str | None:
+    known = _known(country)
+    return known.by_key.get(name_key(name)) or known.by_core.get(_core(name))
+
+
+def known_to_differ(country: str, name: str, club: str) -> bool:
+    one, other = well_known(country, name), well_known(country, club)
+    return bool(one and other and one != other)
+
+
+def identify(
+    country: str, name: str, clubs: Collection[str], *, same_season: bool = False
+) -> str | None:
+    """The one club that a name safely means, if there is one.
+
+    `Ashford Town` is taken for `Ashford` only among the clubs of one league's season: across a
+    country, they may well be neighbours.
+    """
+    key, core, known = name_key(name), _core(name), well_known(country, name)
+    found = [club for club in clubs if name_key(club) == key]
+    if not found and known:
+        found = [club for club in clubs if well_known(country, club) == known]
+    if not found:
+        found = [c for c in clubs if _core(c) == core and not known_to_differ(country, name, c)]
+    if not found and same_season:
+        found = [
+            club
+            for club in clubs
+            if (_town(club) == core or _core(club) == _town(name)) and not well_known(country, club)
+        ]
+    return found[0] if len(found) == 1 else None
+
+
+def is_short_for(name: str, club: str) -> bool:
+    return set(words(name)) < set(words(club))
+
+
+def looks_like(name: str, club: str) -> bool:
+    return _likeness(name, club) >= _ALIKE
+
+
+def likeliest_first(name: str, clubs: Iterable[str]) -> list[str]:
+    return sorted(clubs, key=lambda club: (-_likeness(name, club), club))
+
+
+def _likeness(name: str, club: str) -> float:
+    shared = (set(words(name)) & set(words(club))) - _FORMS - _NICKNAMES
+    ratio = SequenceMatcher(None, _town(name), _town(club)).ratio()
+    return ratio + _ALIKE * any(len(word) > 3 for word in shared)
+
+
+@lru_cache(maxsize=16_384)
+def _core(name: str) -> str:
+    return _without(name, _FORMS)
+
+
+@lru_cache(maxsize=16_384)
+def _town(name: str) -> str:
+    return _without(name, _FORMS | _NICKNAMES)
+
+
+def _without(name: str, unwanted: Collection[str]) -> str:
+    # A number is a year, or the 1 of `1. FC`. A lone 2 or 3 marks a reserve side, so it stays.
+    kept = [
+        word
+        for word in words(name)
+        if word not in unwanted and not (word.isdigit() and (len(word) > 1 or word == "1"))
+    ]
+    return "".join(kept) or name_key(name)
+
+
+@cache
+def _known(country: str) -> _Known:
+    text = files(__package__).joinpath("known_clubs.txt").read_text("utf-8")
+    known = _Known({}, {}, {})
+    for line in text.partition(f"\n[{country}]\n")[2].partition("\n\n")[0].splitlines():
+        ours, *elsewhere = line.split(" | ")
+        club, *earlier = ours.split(" = ")
+        known.respellings.update({name_key(name): club for name in (club, *earlier)})
+        for name in (club, *earlier, *elsewhere):
+            known.by_key[name_key(name)] = club
+            if known.by_core.setdefault(_core(name), club) != club:
+                known.by_core[_core(name)] = None
+    return known

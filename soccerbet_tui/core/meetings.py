@@ -1,0 +1,164 @@
+"""Which reports of two clubs at one ground are the same match, and whose word stands."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from soccerbet_tui.core.cutoff import cutoff_day
+from soccerbet_tui.core.leagues import LEAGUES
+from soccerbet_tui.core.reports import Source, StoredReport
+
+SAME_MATCH_DAYS = 3  # Sources differ by a time zone, or by a move for television.
+_REARRANGED_DAYS = 42  # Clubs that meet twice at one ground do so further apart than this.
+_PLAY_OFF_MONTHS = (5, 6)
+_REPEAT_MEETINGS = frozenset({"SC0", "SC1", "SC2", "SC3", "B1", "G1"})
+_LISTS_THE_NEXT_DAYS = (Source.FIXTURES, Source.LIVE)
+
+
+class Meeting(NamedTuple):
+    number: int
+    lead: StoredReport  # It gives the date and the clubs.
+    agreeing: Sequence[StoredReport]  # Those that speak of that date, the most trusted first.
+    lapsed: bool  # Later results have come, and it is not among them.
+
+    @property
+    def result(self) -> StoredReport | None:
+        return next((report for report in self.agreeing if report.home_goals is not None), None)
+
+    @property
+    def kickoff(self) -> int | None:
+        timed = (
+            r.kickoff for r in self.agreeing if r.kickoff is not None and r.day == self.lead.day
+        )
+        return next(timed, None)
+
+    @property
+    def early(self) -> StoredReport | None:
+        """Prices from another round were for a match that was then called off."""
+        cutoff = cutoff_day(self.lead.day)
+        priced = (r for r in self.agreeing if r.early_checksum is not None)
+        return next((report for report in priced if cutoff_day(report.day) == cutoff), None)
+
+    @property
+    def closing(self) -> StoredReport | None:
+        return next((r for r in self.agreeing if r.closing_checksum is not None), None)
+
+    @property
+    def called_off(self) -> bool:
+        return any(r.postponed and r.day == self.lead.day for r in self.agreeing)
+
+
+def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meeting]:
+    """One league's season, from reports whose clubs are already under their own names."""
+    by_pair: dict[tuple[str, str], list[StoredReport]] = defaultdict(list)
+    for report in reports:
+        by_pair[report.home, report.away].append(report)
+    results = [r for r in reports if r.source == Source.RESULTS and r.home_goals is not None]
+    repeats = len({(report.home, report.away) for report in results}) < len(results)
+    usual = league in LEAGUES and not LEAGUES[league].extra and league not in _REPEAT_MEETINGS
+    season = _Season(usual and not repeats, max((report.day for report in results), default=0))
+    for pair in by_pair.values():
+        if len(pair) == 1:
+            yield Meeting(1, pair[0], pair, season.has_lapsed(pair[0]))
+        else:
+            yield from season.meetings(pair)
+
+
+def _trust(report: StoredReport) -> tuple[bool, int, int, int]:
+    return report.home_goals is None, report.source, -report.edition, -report.day
+
+
+class _Season(NamedTuple):
+    meet_once: bool
+    last_result: int
+
+    def has_lapsed(self, report: StoredReport) -> bool:
+        return report.home_goals is None and report.day < self.last_result
+
+    def meetings(self, reports: list[StoredReport]) -> Iterator[Meeting]:
+        groups = sorted(self._groups(reports), key=self._first_listed)
+        for number, group in enumerate(groups, 1):
+            lead = self._lead(group)
+            agreeing = [
+                report
+                for report in group
+                if abs(report.day - lead.day) <= SAME_MATCH_DAYS
+                or (report.score and report.score == lead.score)
+            ]
+            yield Meeting(number, lead, agreeing, self.has_lapsed(lead))
+
+    def _groups(self, reports: list[StoredReport]) -> list[list[StoredReport]]:
+        """First the reports that agree on the date; then each such group that was moved."""
+        on_date: list[list[StoredReport]] = []
+        for report in sorted(reports, key=_trust):
+            near = [group for group in on_date if _same_date(group[0], report)]
+            if near:
+                min(near, key=lambda group: abs(group[0].day - report.day)).append(report)
+            else:
+                on_date.append([report])
+        groups: list[list[StoredReport]] = []
+        for moved in on_date:
+            if homes := [group for group in groups if self._moved_to(moved, group)]:
+                home = min(homes, key=lambda group: abs(group[0].day - moved[0].day))
+                home[:] = sorted(home + moved, key=_trust)
+            else:
+                groups.append(moved)
+        return groups
+
+    def _moved_to(self, moved: list[StoredReport], group: list[StoredReport]) -> bool:
+        report, lead = moved[0], group[0]
+        if report.source == Source.RESULTS and report.score:
+            return False
+        overtaken = report.day < self.last_result
+        follows_result = lead.score is not None and report.day > lead.day
+        if self.meet_once:
+            return not (
+                follows_result
+                and not overtaken
+                and report.source in _LISTS_THE_NEXT_DAYS
+                and date.fromordinal(report.day).month in _PLAY_OFF_MONTHS
+            )
+        if _listed_together(moved, group):
+            return False
+        if report.score:
+            return overtaken and report.score == lead.score
+        if follows_result and report.source != Source.SCHEDULE:
+            return False
+        earlier = moved if report.day < lead.day else group
+        called_off = any(each.postponed or self.has_lapsed(each) for each in earlier)
+        return called_off or abs(report.day - lead.day) <= _REARRANGED_DAYS
+
+    def _lead(self, group: list[StoredReport]) -> StoredReport:
+        """The most trusted word, unless its date has come to nothing and another is offered."""
+        if group[0].score is not None:
+            lead = group[0]
+            # football-data.co.uk's date stands even where another source brought the score.
+            return min((r for r in group if abs(r.day - lead.day) <= 1), key=lambda r: r.source)
+        void = {report.day for report in group if report.postponed}
+        standing = (r for r in group if r.day not in void and not self.has_lapsed(r))
+        return next(standing, group[0])
+
+    def _first_listed(self, group: list[StoredReport]) -> int:
+        """Meetings are numbered by their first dates, so that a postponed one keeps its number."""
+        lead = group[0]
+        return min(report.day for report in group if report is lead or report.score is None)
+
+
+def _same_date(lead: StoredReport, report: StoredReport) -> bool:
+    two_results = lead.source == report.source and report.score not in (None, lead.score)
+    gap = abs(lead.day - report.day)
+    return gap == 0 or (gap <= SAME_MATCH_DAYS and not two_results)
+
+
+def _listed_together(one: list[StoredReport], other: list[StoredReport]) -> bool:
+    """Two rows of one file are two matches, unless the file is one that keeps stale rows."""
+    ours, theirs = (
+        {
+            (report.source, report.edition)
+            for report in group
+            if report.source not in _LISTS_THE_NEXT_DAYS and not report.postponed
+        }
+        for group in (one, other)
+    )
+    return bool(ours & theirs)
