@@ -1,0 +1,96 @@
+"""The header, and the footer that shows keys or the progress of a job."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from textual import events
+from textual.binding import ActiveBinding, Binding
+from textual.strip import Strip
+from textual.widget import Widget
+
+from soccerbet_tui.tui.kit.jobs import Job
+from soccerbet_tui.tui.kit.spans import Span, Styled, draw, fit, fitting, plain, spans, width_of
+
+Parts = Sequence[tuple[Styled, int]]  # Where room is short, the highest numbers are left out.
+
+_BAR_CELLS = 16
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+
+
+class Header(Widget):
+    DEFAULT_CSS = "Header { dock: top; height: 1; background: $surface; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, parts: Callable[[], tuple[Parts, Parts]]) -> None:
+        super().__init__(classes="bar")
+        self._parts = parts
+
+    def render_line(self, y: int) -> Strip:
+        left, right = self._parts()
+        room = self.size.width - 2
+        gap = "   " if room > 100 else "  "
+        split = Span("·", "split")
+        line = fitting([*left, (split, -1), *right], room, gap)
+        cut = line.index(split) if split in line else len(line)
+        before, after = line[:cut], line[cut + 1 :]
+        return draw(self, spans(" ", before, fit(after, room - width_of(before), right=True)))
+
+
+class Footer(Widget):
+    DEFAULT_CSS = "Footer { dock: bottom; height: 1; background: $surface; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, job: Callable[[], Job | None]) -> None:
+        super().__init__(classes="bar")
+        self._job = job
+        self._shown = ""
+        self._hints: list[tuple[list[Span], ActiveBinding]] = []
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render_line(self, y: int) -> Strip:
+        job = self._job()
+        line = self._progress(job) if job else self._keys()
+        self._shown = plain(line)
+        return draw(self, spans(" ", line))
+
+    def on_click(self, event: events.Click) -> None:
+        for hint, active in self._hints:
+            start = self._shown.find(plain(hint)) + 1
+            if start and start <= event.x < start + width_of(hint):
+                self.app.simulate_key(active.binding.key)
+
+    def _keys(self) -> list[Span]:
+        # Bindings with one description, such as a pair for back and forward, share a hint.
+        shown: dict[str, dict[str, ActiveBinding]] = {}
+        for active in self.screen.active_bindings.values():
+            if active.binding.show and active.enabled:
+                shown.setdefault(active.binding.description, {}).setdefault(
+                    active.binding.action, active
+                )
+        self._hints = []
+        for description, actions in shown.items():
+            keys = " ".join(self.app.get_key_display(each.binding) for each in actions.values())
+            hint = [Span(keys, "accent strong"), Span(f" {description}", "muted")]
+            self._hints.append((hint, list(actions.values())[-1]))
+        parts = [(hint, _rank(active.binding)) for hint, active in self._hints]
+        return fitting(parts, self.size.width - 2, "   " if self.size.width > 130 else "  ")
+
+    def _progress(self, job: Job) -> list[Span]:
+        done, total, doing = job.step
+        spinner = _SPINNER[int(time.monotonic() * 10) % len(_SPINNER)]
+        line = spans(Span(f"{spinner} {job.label} ", "accent"))
+        if total:
+            share = min(done / total, 1)
+            filled = round(share * _BAR_CELLS)
+            line += [Span("━" * filled, "accent"), Span("─" * (_BAR_CELLS - filled), "edge")]
+            line.append(Span(f" {share:4.0%} "))
+        cancel = [Span(" esc", "accent strong"), Span(" cancel", "muted")]
+        room = self.size.width - 2 - width_of(cancel)
+        return fit(spans(line, Span(f" {doing}", "muted")), room) + cancel
+
+
+def _rank(binding: Binding) -> int:
+    """The way to every other key is the last hint to go."""
+    return 0 if binding.action in ("help", "back") else 1

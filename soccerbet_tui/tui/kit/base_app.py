@@ -1,0 +1,148 @@
+"""What any screen may ask of the app: themes, safe messages, jobs and news of changes."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.actions import ActionParseResult
+from textual.dom import DOMNode
+from textual.notifications import SeverityLevel
+from textual.worker import WorkerFailed
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.money import Money
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.jobs import Job
+from soccerbet_tui.tui.kit.ordered_keys import OrderedKeys
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.spans import plain
+from soccerbet_tui.tui.kit.themes import TERMINAL, THEMES
+
+if TYPE_CHECKING:
+    from soccerbet_tui.core.ledger import Receipt
+
+_BLINK_SECONDS = 0.15
+
+
+class BaseApp(OrderedKeys):
+    CSS = """
+    Screen.-maximized-view { hatch: none; background: $background; }
+    ToastRack { margin-bottom: 2; }
+    Toast { width: auto; max-width: 60; padding: 0 1; margin-top: 1; background: $panel; }
+    Toast:ansi { border: round $tone-accent; margin-top: 0; }
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.workspace = workspace
+        self.bankroll: tuple[Money, Money] = (0, 0)  # Cash, and open stakes.
+        self.running_jobs: list[Job] = []
+        self.animation_level = "none"
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        self.apply_settings()
+
+    def apply_settings(self) -> None:
+        settings = self.workspace.settings
+        chosen = settings.theme if settings.theme in THEMES else "dark"
+        self.theme = TERMINAL if self.no_color else chosen
+        self._keymap = self._normalize_keymap(settings.keys)
+
+    def data_changed(self) -> None:
+        """Call this after any write. Screens reload: at once if in view, or else when next seen."""
+        for screen in self.base_screens():
+            screen.stale = True
+            if screen.is_current and screen.is_mounted:
+                screen.call_later(screen.on_screen_resume)
+
+    def base_screens(self) -> list[BaseScreen]:
+        screens = dict.fromkeys((*self.screen_stack, *self._installed_screens.values()))
+        return [screen for screen in screens if isinstance(screen, BaseScreen)]
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Always as plain text, and for long enough to be read."""
+        text = "\n".join(map(plain, message.splitlines()))
+        seconds = timeout or min(3 + len(text) / 20, 15)
+        super().notify(text, title=plain(title), severity=severity, timeout=seconds, markup=False)
+
+    def complain(self, message: str) -> None:
+        self.notify(message, severity="error")
+
+    def announce(self, receipt: "Receipt") -> None:
+        """Say what a change to the ledger did, and show it on every screen."""
+        lines = "\n".join((receipt.summary, *receipt.warnings))
+        self.notify(lines, severity="warning" if receipt.warnings else "information")
+        self.data_changed()
+
+    def explain(self, error: Exception) -> str:
+        """What to tell the user. A fault of ours goes to the log, without locals or the key."""
+        if isinstance(error, UserError):
+            return str(error)
+        if isinstance(error, OSError) and error.filename:
+            return f"{error.filename}: {error.strerror}"
+        from soccerbet_tui.services.crash_log import log_crash
+
+        return log_crash(self.workspace, error)
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Turn a UserError into a toast. Actions are guarded already; message handlers are not."""
+        try:
+            yield
+        except UserError as error:
+            self.notify(str(error), severity="warning")
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        with self.guard():
+            return await super().run_action(action, default_namespace, namespaces)
+        return True
+
+    @property
+    def shown_job(self) -> Job | None:
+        """The newest job that has a label and has taken longer than a blink."""
+        labelled = (job for job in reversed(self.running_jobs) if job.label and not job.stopped)
+        return next((job for job in labelled if monotonic() - job.began > _BLINK_SECONDS), None)
+
+    def job_began(self, job: Job) -> None:
+        self.running_jobs.append(job)
+        if job.label and sum(bool(each.label) for each in self.running_jobs) == 1:
+            self.set_timer(_BLINK_SECONDS, self._show_progress)
+
+    def job_ended(self, job: Job) -> None:
+        self.running_jobs.remove(job)
+        if job.label:
+            self._refresh_footers()
+
+    def _show_progress(self) -> None:
+        if any(job.label for job in self.running_jobs):
+            self._refresh_footers()
+            self.set_timer(_BLINK_SECONDS, self._show_progress)
+
+    def _refresh_footers(self) -> None:
+        for screen in self.base_screens():
+            screen.footer.refresh()
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Textual would print a traceback with every local variable, the API key among them.
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        if self._exception is None and isinstance(cause, Exception):
+            self._exception = cause
+            self._exception_event.set()
+            self._return_code = 1
+            self.panic(Text(self.explain(cause)))

@@ -1,0 +1,76 @@
+"""A table's rows and columns, and how they share a width without cutting a number."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from soccerbet_tui.tui.kit.spans import Span, Styled, fit, spans, width_of
+
+
+class Column(NamedTuple):
+    title: str = ""
+    right: bool = False
+    shrink: int = 0  # For text: it may be cut down to this many cells. At 0 it is never cut.
+    drop: int = 0  # Where room is short the highest is left out first, and 0 last of all.
+    grow: bool = False  # It takes a share of any spare room.
+
+
+class Row(NamedTuple):
+    key: Hashable
+    cells: Sequence[Styled]
+    tone: str = ""
+
+
+def note(*parts: Styled) -> Row:
+    """A heading or a sentence across all columns. It wraps, and the cursor passes over it."""
+    return Row(None, [spans(*parts)])
+
+
+class Layout(NamedTuple):
+    columns: Sequence[Column]
+    widths: dict[int, int]  # Of the columns that are shown, by their places.
+    gap: int
+
+    def line(self, cells: Sequence[list[Span]]) -> list[Span]:
+        line: list[Span] = []
+        for place, width in self.widths.items():
+            cell = cells[place] if place < len(cells) else []
+            line += [Span(" " * self.gap if line else ""), *self._fit(cell, place, width)]
+        return line
+
+    def column_at(self, x: int) -> int | None:
+        for place, width in self.widths.items():
+            if (x := x - width - self.gap) < 0:
+                return place
+        return None
+
+    def _fit(self, cell: list[Span], place: int, width: int) -> list[Span]:
+        return fit(cell, width, right=self.columns[place].right)
+
+
+def natural_widths(columns: Sequence[Column], rows: Sequence[Sequence[list[Span]]]) -> list[int]:
+    """A column that is empty in every row takes no room, whatever its title."""
+    widths = [0] * len(columns)
+    for cells in rows:
+        for place, cell in enumerate(cells):
+            widths[place] = max(widths[place], width_of(cell))
+    return [w and max(w, width_of(spans(c.title))) for w, c in zip(widths, columns, strict=True)]
+
+
+def lay_out(columns: Sequence[Column], natural: Sequence[int], room: int) -> Layout:
+    """Narrow the gaps, then cut text, then leave out whole columns."""
+    widths = {place: width for place, width in enumerate(natural) if width}
+
+    def least(place: int) -> int:
+        return min(columns[place].shrink or natural[place], natural[place])
+
+    while len(widths) > 1 and sum(map(least, widths)) + len(widths) - 1 > room:
+        del widths[max(widths, key=lambda place: (columns[place].drop, place))]
+    gap = 2 if sum(widths.values()) + 2 * (len(widths) - 1) <= room else 1
+    spare = room - sum(widths.values()) - gap * (len(widths) - 1)
+    while spare < 0 and (cuttable := [place for place in widths if widths[place] > least(place)]):
+        widths[max(cuttable, key=widths.__getitem__)] -= 1
+        spare += 1
+    growing = [place for place in widths if columns[place].grow]
+    for turn, place in enumerate(growing):
+        widths[place] += (max(spare, 0) + turn) // len(growing)
+    return Layout(columns, widths, gap)

@@ -1,0 +1,57 @@
+"""Keys typed ahead arrive where they would have, had they been typed slowly."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+
+from textual import events
+from textual.app import App
+from textual.dom import DOMNode
+
+_PATIENCE_SECONDS = 2.0
+_POLL_SECONDS = 0.02
+
+
+class OrderedKeys(App[None]):
+    """Textual hands each key to whatever has the focus without waiting for the key before.
+
+    So `1.9`, Tab, `100` in one burst, as over a slow link, would be read as odds of 1.9100.
+    """
+
+    def __init__(self, *, ansi_color: bool | None = None) -> None:
+        super().__init__(ansi_color=ansi_color)
+        self.typed: deque[events.Event] = deque()
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+            return
+        self.typed.append(event)
+        if len(self.typed) == 1:
+            self.run_worker(self._play(), group="keys")
+
+    async def _play(self) -> None:
+        while self.typed and self.screen_stack:
+            screen = self.screen
+            route = (self.focused or screen).ancestors_with_self
+            await super().on_event(self.typed[0])
+            # Twice: the key climbs to its binding, and then what that posts climbs too.
+            for node in (*route, *route):
+                await _drained(node)
+            while self.screen_stack and self.screen is not screen:
+                screen = self.screen
+                for node in (screen, self, *screen.focus_chain[:1], screen):
+                    await _drained(node)
+            self.typed.popleft()
+
+
+async def _drained(node: DOMNode) -> None:
+    """Wait until the node has handled all that it has been sent, or is gone."""
+    reached = asyncio.Event()
+    if node.call_later(reached.set):
+        for _ in range(round(_PATIENCE_SECONDS / _POLL_SECONDS)):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_POLL_SECONDS):
+                    await reached.wait()
+            if reached.is_set() or not node.is_attached:
+                return

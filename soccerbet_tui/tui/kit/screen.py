@@ -1,0 +1,161 @@
+"""What the full screens share: a header, a footer, panes and background jobs."""
+
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import ModalScreen, Screen
+
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.bars import Footer, Header, Parts
+from soccerbet_tui.tui.kit.formats import Formats
+from soccerbet_tui.tui.kit.jobs import Jobs
+from soccerbet_tui.tui.kit.spans import Span
+from soccerbet_tui.tui.kit.widgets import Pane
+
+if TYPE_CHECKING:
+    from soccerbet_tui.tui.kit.base_app import BaseApp
+
+Answer = TypeVar("Answer")
+
+
+class BaseScreen(Screen[None]):
+    app: "BaseApp"
+    HEADING = ""
+    ALLOW_IN_MAXIMIZED_VIEW = ".bar, .-textual-system"
+    DEFAULT_CSS = "BaseScreen { overflow: hidden hidden; }"
+    BINDINGS = [
+        *(
+            Binding(str(n), f"pane({n})", f"go to pane {n}", show=False, id=f"pane.{n}")
+            for n in range(1, 5)
+        ),
+        Binding("z", "zoom", "zoom the pane", show=False, id="pane.zoom"),
+        Binding("escape", "back", "back", id="back"),
+    ]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.jobs = Jobs(self)
+        self.stale = False
+        self.header = Header(self._header_parts)
+        self.footer = Footer(lambda: self.app.shown_job)
+
+    def compose(self) -> ComposeResult:
+        yield self.header
+        yield from self.compose_body()
+        yield self.footer
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def reload(self) -> None:
+        """Read again whatever is shown: the ledger, the matches or the settings have changed."""
+
+    def header_parts(self) -> Parts:
+        """The left of the header. Call `header.refresh()` when it changes."""
+        return [(Span(self.HEADING, "strong"), 0)]
+
+    def status_parts(self) -> Parts:
+        """More for the right of the header, before the bankroll."""
+        return []
+
+    def on_screen_resume(self) -> None:
+        if self.stale:
+            self.catch_up()
+
+    def on_unmount(self) -> None:
+        self.jobs.cancel_all()
+
+    def catch_up(self) -> None:
+        self.stale = False
+        with self.app.guard():
+            self.reload()
+        self.header.refresh()
+
+    def action_pane(self, number: int) -> None:
+        zoomed = self.maximized is not None
+        if zoomed:
+            self.minimize()
+        panes = [p for p in self.query(Pane) if all(x.display for x in p.ancestors_with_self)]
+        if number <= len(panes):
+            panes[number - 1].focus_inside()
+            if zoomed:
+                self.maximize(panes[number - 1], container=False)
+
+    def action_zoom(self) -> None:
+        around = self.focused.ancestors_with_self if self.focused else []
+        if self.maximized:
+            self.minimize()
+        elif pane := next((each for each in around if isinstance(each, Pane)), None):
+            self.maximize(pane, container=False)
+        else:
+            self.notify("There is no pane here to zoom.")
+
+    def action_back(self) -> None:
+        if job := self.app.shown_job:
+            job.jobs.cancel(job.name)
+        else:
+            self.leave()
+
+    def leave(self) -> None:
+        """Esc, when there is no job to cancel."""
+        self.app.pop_screen()
+
+    def _header_parts(self) -> tuple[Parts, Parts]:
+        formats = Formats(self.workspace)
+        right = list(self.status_parts())
+        if self.workspace.demo:
+            right.append((Span(" simulated ", "warning inverse"), 0))
+        if as_of := self.workspace.clock.as_of:
+            wide = self.size.width >= 120
+            when = f" {formats.moment(as_of)}" if wide else ""
+            right.append((Span(f" replaying{when} ", "warning inverse"), 0))
+        cash, riding = self.app.bankroll
+        right.append(([Span("bank ", "muted"), Span(formats.money(cash), "strong")], 1))
+        if riding:
+            right.append(([Span("open ", "muted"), Span(formats.money(riding))], 5))
+        return self.header_parts(), right
+
+
+class Dialog(ModalScreen[Answer | None], Generic[Answer]):
+    """A framed box over the screen. Esc dismisses it with None."""
+
+    app: "BaseApp"
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle; background: $background 60%;
+        &:ansi { background: transparent; }
+        & > Pane {
+            width: 68; max-width: 100%; height: auto; max-height: 100%; padding: 0 1;
+            background: $surface; overflow-y: auto; scrollbar-size-vertical: 1;
+            border: round $tone-accent; border-title-color: $tone-accent; border-title-style: bold;
+        }
+    }
+    """
+    BINDINGS = [Binding("escape", "cancel", "cancel")]
+
+    def __init__(self, title: str, hint: str = "esc cancel") -> None:
+        """The hint names the keys, in the bottom border."""
+        super().__init__()
+        self.jobs = Jobs(self)
+        self.box = Pane()
+        self.box.set_title(title, hint)
+
+    def compose(self) -> ComposeResult:
+        with self.box:
+            yield from self.compose_body()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def on_unmount(self) -> None:
+        self.jobs.cancel_all()
+
+    def close(self, answer: Answer | None) -> None:
+        """Unlike `dismiss`, this is harmless when a second Enter follows the first."""
+        if self.is_active:
+            self.dismiss(answer)
+
+    def action_cancel(self) -> None:
+        self.close(None)

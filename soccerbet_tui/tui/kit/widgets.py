@@ -1,0 +1,130 @@
+"""Panes, tabs and wrapped text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from soccerbet_tui.tui.kit.spans import Span, Styled, draw, joined, plain, spans, width_of, wrap
+
+
+class Pane(Widget):
+    """A titled frame that lights up while it holds the focus. `z` zooms it."""
+
+    ALLOW_MAXIMIZE = True
+    DEFAULT_CSS = """
+    Pane {
+        width: 1fr; height: 1fr; layout: vertical;
+        border: round $tone-edge;
+        border-title-color: $tone-muted; border-subtitle-color: $tone-muted;
+        &:focus-within {
+            border: round $tone-accent; border-title-color: $tone-accent; border-title-style: bold;
+        }
+    }
+    """
+
+    def __init__(
+        self, *children: Widget, title: str = "", id: str | None = None, classes: str | None = None
+    ) -> None:
+        super().__init__(*children, id=id, classes=classes)
+        self._titles = ("", "")
+        self.set_title(title)
+
+    def set_title(self, title: str, subtitle: str = "") -> None:
+        """The subtitle sits in the bottom border."""
+        if (title, subtitle) != self._titles:
+            self._titles = title, subtitle
+            self.border_title = Content(plain(title))  # type: ignore[assignment]
+            self.border_subtitle = Content(plain(subtitle))  # type: ignore[assignment]
+
+    def focus_inside(self) -> None:
+        inside = (each for each in self.screen.focus_chain if self in each.ancestors_with_self)
+        if first := next(inside, None):
+            self.screen.set_focus(first)
+
+
+class TextView(Widget):
+    """Lines of text that wrap, in a widget as tall as they need."""
+
+    DEFAULT_CSS = "TextView { height: auto; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, *lines: Styled, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._source = [spans(line) for line in lines]
+        self._wrapped: dict[int, list[list[Span]]] = {}
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(plain, self._source))
+
+    def show(self, *lines: Styled) -> None:
+        if (source := [spans(line) for line in lines]) != self._source:
+            self._source, self._wrapped = source, {}
+            width, height = self.size
+            resized = not width or len(self._lines(width)) != height
+            self.refresh(layout=resized and self.styles.is_auto_height)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+    def get_content_width(self, container: Size, viewport: Size) -> int:
+        return max(map(width_of, self._source), default=0)
+
+    def render_line(self, y: int) -> Strip:
+        lines = self._lines(self.size.width)
+        return draw(self, lines[y] if y < len(lines) else [])
+
+    def _lines(self, width: int) -> list[list[Span]]:
+        if width not in self._wrapped:
+            self._wrapped[width] = [part for line in self._source for part in wrap(line, width)]
+        return self._wrapped[width]
+
+
+class TabBar(Widget):
+    """One line of tabs. It takes clicks; its owner binds keys to `step` or `choose`."""
+
+    DEFAULT_CSS = "TabBar { height: 1; }"
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Changed(Message):
+        tab: str
+
+    def __init__(self, tabs: Sequence[str], *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.tabs = list(tabs)
+        self.active = self.tabs[0]
+        self._labels = {tab: tab for tab in tabs}
+
+    def choose(self, tab: str) -> None:
+        if tab != self.active:
+            self.active = tab
+            self.refresh()
+            self.post_message(self.Changed(tab))
+
+    def step(self, direction: int) -> None:
+        self.choose(self.tabs[(self.tabs.index(self.active) + direction) % len(self.tabs)])
+
+    def relabel(self, tab: str, label: str) -> None:
+        self._labels[tab] = label
+        self.refresh()
+
+    def on_click(self, event: events.Click) -> None:
+        x = event.x
+        for tab, label in self._labels.items():
+            if (x := x - width_of(spans(label)) - 3) < 0:
+                self.choose(tab)
+                return
+
+    def render_line(self, y: int) -> Strip:
+        labels = (
+            Span(label, "accent strong underline" if tab == self.active else "muted")
+            for tab, label in self._labels.items()
+        )
+        return draw(self, spans(" ", joined(labels, Span(" · ", "edge"))))

@@ -1,0 +1,1 @@
+"""The main screen: fixtures, the match, value bets and the bankroll."""

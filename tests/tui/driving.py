@@ -1,0 +1,79 @@
+"""Driving the app with real keys, and reading what is on its screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key, key_to_character
+
+from soccerbet_tui.tui.kit.base_app import BaseApp
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+        self.answers = []
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def text(self):
+        """What the terminal shows."""
+        return "\n".join(strip.text for strip in self.screen._compositor.render_strips())
+
+    @property
+    def toasts(self):
+        return "\n".join(notification.message for notification in self.app._notifications)
+
+    def line(self, containing):
+        """The first line on screen with this text."""
+        found = [line for line in self.text.splitlines() if containing in line]
+        assert found, f"{containing!r} is not on screen:\n{self.text}"
+        return found[0]
+
+    async def press(self, *keys, wait=True):
+        """Send the keys in one burst. With `wait`, also let every job finish."""
+        for key in keys:
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(events.Key(name, key_to_character(name)))
+        await self.settle(jobs=wait)
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def settle(self, jobs=True):
+        deadline = time.monotonic() + 120
+        quiet = 0
+        while quiet < 2 and self.app.is_running and self.app._exception is None:
+            assert time.monotonic() < deadline, f"Still busy: {self.app.running_jobs}"
+            await self.pilot.pause(0)
+            busy = self.app.typed or (jobs and self.app.running_jobs)
+            quiet = 0 if busy else quiet + 1
+            await asyncio.sleep(0.01 if busy else 0)
+
+
+@asynccontextmanager
+async def drive(app, size=(120, 40), notifications=False):
+    async with app.run_test(size=size, notifications=notifications) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver
+    log = app.workspace.folder / "errors.log"
+    assert not log.exists(), log.read_text()
+
+
+@asynccontextmanager
+async def drive_screen(workspace, screen, size=(120, 40)):
+    """One screen or dialog alone. What it is dismissed with lands in `driver.answers`.
+
+    Pass a function that makes the screen if it has a filled text box, which needs a running app.
+    """
+    async with drive(BaseApp(workspace), size) as driver:
+        await driver.app.push_screen(
+            screen() if callable(screen) else screen, driver.answers.append
+        )
+        await driver.settle()
+        yield driver
