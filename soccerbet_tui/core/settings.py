@@ -40,6 +40,9 @@ class Settings:
     paused_until: date | None = None
 
     odds_api_key: str = field(default="", repr=False)
+    live_regions: tuple[str, ...] = ("uk", "eu")
+    live_books: tuple[str, ...] = ()  # The Odds API's own keys. If set, they replace the regions.
+    live_markets: tuple[str, ...] = ("1x2", "totals", "handicap")
     terms_shown: bool = False
 
     theme: str = ""

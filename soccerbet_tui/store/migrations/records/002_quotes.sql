@@ -10,3 +10,13 @@ CREATE TABLE quotes (
     lay INTEGER NOT NULL,
     UNIQUE (match_id, seen_at, book, selection, source, lay)
 ) STRICT;
+
+-- The match that each set of live prices is for, as the service spells its clubs.
+CREATE TABLE live_events (
+    league TEXT NOT NULL,
+    home TEXT NOT NULL,
+    away TEXT NOT NULL,
+    kickoff REAL NOT NULL,
+    match_id TEXT NOT NULL, -- What its quotes are filed under: a stand-in while a club is unsure.
+    PRIMARY KEY (league, home, away)
+) STRICT, WITHOUT ROWID;
