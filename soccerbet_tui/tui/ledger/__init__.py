@@ -1,0 +1,1 @@
+"""The Ledger screen and its dialogs."""

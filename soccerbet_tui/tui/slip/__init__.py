@@ -1,0 +1,1 @@
+"""The slip, which records a bet."""

@@ -1,0 +1,233 @@
+"""The slip: a single, an accumulator, or a bet outside our data."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from soccerbet_tui.core.bets import Bet, Leg, outside_match
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger import account_key
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.money import Money, plain_money
+from soccerbet_tui.core.value import Verdict
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services import slip
+from soccerbet_tui.services.bets import bet_warnings, draft_bet, place_bet
+from soccerbet_tui.services.settlement import settle
+from soccerbet_tui.services.value import suggest_stake
+from soccerbet_tui.services.week import load_fixture
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.fields import Field, Fields
+from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats
+from soccerbet_tui.tui.kit.screen import Dialog
+from soccerbet_tui.tui.kit.spans import Span, Styled, fit, plain, spans
+from soccerbet_tui.tui.kit.widgets import TextView
+from soccerbet_tui.tui.slip import outlook, terms
+from soccerbet_tui.tui.slip.picks import Pick
+
+_LEG_LABEL = 46
+_WARNINGS_SHOWN = 4
+
+
+class SlipScreen(Dialog[bool]):
+    """The odds follow the selection, and the stake the suggestion, until the user types them."""
+
+    DEFAULT_CSS = """
+    SlipScreen > Pane { width: 76; }
+    SlipScreen Fields {
+        margin: 1 0; max-height: 50vh; overflow-y: auto; scrollbar-size-vertical: 1;
+    }
+    SlipScreen #outlook { min-height: 5; }
+    """
+
+    def __init__(self, workspace: Workspace, picks: Sequence[Pick] = ()) -> None:
+        self.workspace, self.picks = workspace, picks
+        self.formats = Formats(workspace)
+        super().__init__(self._title(), "enter record · tab next · esc cancel")
+        self.fixtures = {pick.match: load_fixture(workspace, pick.match) for pick in picks}
+        self._fields = self._starting_fields()
+        self.fields = Fields(self._fields)
+        self.outlook = TextView(id="outlook")
+        self._typed: set[str] = set()
+        self._suggested: Money | None = None
+
+    def compose_body(self) -> ComposeResult:
+        yield self.fields
+        yield self.outlook
+
+    def on_mount(self) -> None:
+        self.set_focus(self.fields.inputs["odds0" if self.picks else "match"])
+        self._show()
+        if pending := [match for match, fixture in self.fixtures.items() if fixture.pending]:
+            self.jobs.start(
+                "price",
+                lambda _: {m: load_fixture(self.workspace, m, compute=True) for m in pending},
+                self._priced,
+            )
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        name = next(name for name, box in self.fields.inputs.items() if box is event.input)
+        # A field also reports the value that it is mounted with.
+        starting = next(field.value for field in self._fields if field.name == name)
+        if event.value != starting or (name == "stake" and event.input.has_focus):
+            self._typed.add(name)
+        if name == "selection" and name in self._typed and "odds0" not in self._typed:
+            self._follow_selection()
+            self._show()
+
+    def on_fields_changed(self) -> None:
+        self._show()
+
+    def on_fields_submitted(self) -> None:
+        if not self.is_active:
+            return  # A second Enter.
+        try:
+            bet = self._draft(self.fields.read())
+            receipt = place_bet(self.workspace, bet)
+        except UserError as error:
+            self._show(refusal=str(error))
+            return
+        self.close(True)
+        with self.app.guard():
+            if any(pick.match.score for pick in self.picks):
+                settle(self.workspace)
+        self.app.announce(receipt)
+
+    def _title(self) -> str:
+        if len(self.picks) == 1:
+            match = self.picks[0].match
+            return f"{match.title}, {self.formats.kickoff(match)}"
+        return f"Accumulator, {len(self.picks)} legs" if self.picks else "A bet outside our data"
+
+    def _starting_fields(self) -> list[Field]:
+        accounts, alone = slip.account_names(self.workspace), len(self.picks) == 1
+        if not self.picks:
+            values = {"account": slip.likely_account(self.workspace)}
+            return [*self._outside_fields(), *terms.term_fields(values, accounts)]
+        first = self.picks[0]
+        tips = self.fixtures[first.match].verdicts
+        is_tip = bool(first.stake) or any(
+            (tip.selection, tip.book) == (first.selection, first.book) and tip.tier in TIER_MARKS
+            for tip in tips
+        )
+        account = slip.likely_account(self.workspace, first.book, is_tip=is_tip)
+        stake = plain_money(first.stake) if alone and first.stake else ""
+        fields = [self._selection_field(str(first.selection))] if alone else []
+        for place, pick in enumerate(self.picks):
+            odds = pick.odds if pick.book == account_key(account) else None
+            odds = odds or slip.offered_odds(self.fixtures[pick.match], pick.selection, account)
+            text = terms.odds_text(odds or pick.odds, self.formats.settings.odds_format)
+            fields.append(terms.odds_field(f"odds{place}", "Odds" if alone else _label(pick), text))
+        values = {"stake": stake, "account": account}
+        return fields + terms.term_fields(values, accounts, can_lay=alone)
+
+    def _selection_field(self, value: str = "") -> Field:
+        read = terms.required(str, "say what the bet is on.")
+        return Field("selection", "Selection", value, read, "home -0.25, over 2.5, or any words")
+
+    def _outside_fields(self) -> list[Field]:
+        today = self.workspace.local(self.formats.now).date().isoformat()
+        name = terms.required(str, "name the match or event.")
+        return [
+            Field("match", "Match", "", name, "Ashford v Belmont, or any event"),
+            self._selection_field(),
+            terms.odds_field("odds0", "Odds", ""),
+            Field("day", "Date", today, terms.read_day),
+            Field("league", "League"),
+        ]
+
+    def _priced(self, fixtures: dict[Match, Fixture]) -> None:
+        self.fixtures.update(fixtures)
+        self._show()
+
+    def _fill(self, name: str, text: str) -> None:
+        with self.fields.inputs[name].prevent(Input.Changed):
+            self.fields.set_text(name, text)
+
+    def _follow_selection(self) -> None:
+        """One selection's price must never be judged as another's."""
+        if not self.picks:
+            return
+        texts, match, odds = self.fields.texts, self.picks[0].match, None
+        with suppress(UserError):
+            selection = slip.typed_selection(texts["selection"], match)
+            odds = slip.offered_odds(self.fixtures[match], selection, texts["account"])
+        self._fill("odds0", terms.odds_text(odds, self.formats.settings.odds_format))
+
+    def _legs(self, values: dict[str, Any]) -> list[Leg]:
+        if len(self.picks) > 1:
+            legs = [Leg(*pick[:2], values[f"odds{n}"]) for n, pick in enumerate(self.picks)]
+        else:
+            match = (
+                self.picks[0].match
+                if self.picks
+                else outside_match(values["match"], values["day"], values["league"])
+            )
+            legs = [Leg(match, slip.typed_selection(values["selection"], match), values["odds0"])]
+        return [slip.with_view(self.fixtures.get(leg.match), leg) for leg in legs]
+
+    def _draft(self, values: dict[str, Any]) -> Bet:
+        return draft_bet(self.workspace, self._legs(values), **terms.bet_terms(values))
+
+    def _show(self, refusal: str = "") -> None:
+        lines: list[Styled] = []
+        self._suggested = None
+        with suppress(UserError):  # Half-typed text is no fault yet.
+            lines += self._worth_lines()
+        if "stake" not in self._typed and self.focused is not self.fields.inputs["stake"]:
+            self._fill("stake", plain_money(self._suggested) if self._suggested else "")
+        try:
+            bet = self._draft(self.fields.read(focus=False))
+            lines.append(outlook.payout_line(self.formats, bet))
+            warnings = bet_warnings(self.workspace, bet)[-_WARNINGS_SHOWN:]
+            lines += [Span(f"! {warning}", "warning") for warning in warnings]
+        except UserError as error:
+            lines += [] if refusal else [Span(str(error), "muted")]
+        self.outlook.show(*lines, *([Span(refusal, "loss")] if refusal else []))
+
+    def _worth_lines(self) -> list[Styled]:
+        """These need no stake, so that the user can judge a price before choosing one."""
+        texts = self.fields.texts
+        texts |= {"stake": "1", "account": texts["account"] or "?"}
+        values = {field.name: field.read(texts[field.name]) for field in self._fields}
+        bet = self._draft(values)
+        if len(bet.legs) > 1:
+            return outlook.accumulator_lines(self.formats, bet)
+        leg = bet.legs[0]
+        if isinstance(leg.selection, str):
+            return [Span("No score decides this selection: you will settle it by hand.", "warning")]
+        if not self.picks:
+            return [Span(f"{leg.pick}: to be settled by hand, or by typing the score.", "muted")]
+        fixture, verdict = slip.judge_leg(
+            self.workspace,
+            self.fixtures[self.picks[0].match],
+            leg,
+            bet.account,
+            bet.commission,
+            bet.lay,
+        )
+        if verdict is None:
+            why = "is at work" if fixture.pending else "has no view of this selection"
+            return [Span(f"The {fixture.model.name} model {why}.", "muted")]
+        if not bet.free:
+            self._suggested = self._suggestion(fixture, verdict)
+        return outlook.verdict_lines(self.formats, verdict, self._suggested)
+
+    def _suggestion(self, fixture: Fixture, verdict: Verdict) -> Money | None:
+        """The pick's own stake was weighed with the round's other bets, so it stands if it can."""
+        pick = self.picks[0]
+        offer = (verdict.selection, verdict.odds, verdict.book, verdict.lay)
+        alone = suggest_stake(self.workspace, fixture, verdict)
+        unchanged = offer == (pick.selection, pick.odds, pick.book, False)
+        if alone is not None and pick.stake and unchanged and "commission" not in self._typed:
+            return pick.stake
+        return alone
+
+
+def _label(pick: Pick) -> str:
+    """The match is cut short before the selection is."""
+    room = _LEG_LABEL - len(pick.selection.title) - 2
+    return f"{plain(fit(spans(pick.match.title), room)).rstrip()}, {pick.selection.title}"

@@ -1,0 +1,81 @@
+"""The fields that every bet has, on the slip and in the ledger's forms."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from typing import Any, TypeVar
+
+from soccerbet_tui.core.bet_rules import account_name, parse_tags
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.money import parse_amount
+from soccerbet_tui.core.odds import Odds, OddsFormat, format_odds, parse_odds
+from soccerbet_tui.core.setting_values import parse_rate
+from soccerbet_tui.core.text import quoted
+from soccerbet_tui.sources.dates import read_dates
+from soccerbet_tui.tui.kit.fields import Field
+
+Value = TypeVar("Value")
+
+
+def optional(read: Callable[[str], Value]) -> Callable[[str], Value | None]:
+    return lambda text: read(text) if text else None
+
+
+def required(read: Callable[[str], Value], request: str) -> Callable[[str], Value]:
+    def read_filled(text: str) -> Value:
+        if not text:
+            raise UserError(request)
+        return read(text)
+
+    return read_filled
+
+
+def read_day(text: str) -> date:
+    try:
+        [moment] = read_dates([text])
+    except UserError:
+        moment = None  # It could be day-first or month-first.
+    if moment is None:
+        raise UserError(f"{quoted(text)} is not a clear date. Write 2026-02-06 or 6 Feb 2026.")
+    return moment.date
+
+
+def odds_text(odds: Odds | None, style: OddsFormat) -> str:
+    """In the user's style where that is exact: the text in the field is what gets recorded."""
+    if odds is None:
+        return ""
+    profit = odds - 1
+    for text in (format_odds(odds, style), format_odds(odds), f"{float(odds):.9g}"):
+        if float(odds) >= 1.001 and parse_odds(text) == odds:
+            return text
+    return f"{profit.numerator}/{profit.denominator}"
+
+
+def odds_field(name: str, label: str, value: str) -> Field:
+    return Field(name, label, value, required(parse_odds, "type the price."), "2.5, 6/4 or +150")
+
+
+def term_fields(
+    values: Mapping[str, str], accounts: Sequence[str], *, can_lay: bool = True
+) -> list[Field]:
+    kinds = {"back": "back", "lay": "lay", "free": "free bet"}
+    if not can_lay:
+        del kinds["lay"]
+    fields = [
+        Field("stake", "Stake", read=required(parse_amount, "type the amount.")),
+        Field("account", "Account", read=account_name, suggestions=accounts),
+        Field("kind", "Type", choices=kinds),
+        Field("money", "Money", choices=("real", "paper")),
+        Field("commission", "Commission", read=optional(parse_rate), placeholder="the account's"),
+        Field("tags", "Tags", read=parse_tags, placeholder="with commas between"),
+        Field("note", "Note"),
+    ]
+    return [field._replace(value=values.get(field.name, "")) for field in fields]
+
+
+def bet_terms(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of `term_fields`, under the names that a bet has for them."""
+    return {name: values[name] for name in ("stake", "account", "commission", "tags", "note")} | {
+        "lay": values["kind"] == "lay",
+        "free": values["kind"] == "free",
+        "paper": values["money"] == "paper",
+    }
