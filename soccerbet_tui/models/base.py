@@ -1,6 +1,7 @@
 """The interface that every model meets."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from datetime import date
 from typing import ClassVar, Literal
 
@@ -23,6 +24,11 @@ class Model(ABC):
     """
 
     scope: ClassVar[Literal["league", "country"]] = "league"
+
+    # Where a slow fit is kept: given a slot, a digest of its inputs and how to compute it.
+    recall: Callable[[str, str, Callable[[], bytes]], bytes] = staticmethod(
+        lambda slot, inputs, compute: compute()
+    )
 
     def first_day(self, cutoff_day: int) -> int:
         """The earliest day of history that a forecast at this cut-off reads. Never decreases."""

@@ -4,6 +4,7 @@ import io
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from soccerbet_tui.core.forecasts import Forecasts, Rows
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.evaluation.replay import replay
+from soccerbet_tui.models.base import Model
 from soccerbet_tui.services.model_choice import (
     ModelChoice,
     choose_model,
@@ -21,7 +23,7 @@ from soccerbet_tui.services.model_choice import (
     with_other_divisions,
 )
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store.saved import fingerprint, read_saved, save
+from soccerbet_tui.store.saved import fingerprint, read_saved, recall, save
 from soccerbet_tui.store.tables import load_prices, load_table
 
 
@@ -96,8 +98,13 @@ def run_model(
         from soccerbet_tui.services.squads import attach_squads
 
         table = attach_squads(workspace, table)
-    today = workspace.clock.today().toordinal()
-    return replay(lambda: choice.info.build(choice.options), table, wanted, today, progress)
+
+    def build() -> Model:
+        model = choice.info.build(choice.options)
+        model.recall = partial(recall, workspace.cache)
+        return model
+
+    return replay(build, table, wanted, workspace.clock.today().toordinal(), progress)
 
 
 def _league_seasons(table: MatchTable, wanted: NDArray[np.bool_]) -> list[NDArray[np.intp]]:

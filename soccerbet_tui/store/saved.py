@@ -1,7 +1,7 @@
 """Results that are slow to work out, each kept with a fingerprint of everything behind it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from soccerbet_tui.store.database import Database
 
@@ -13,6 +13,14 @@ def fingerprint(*inputs: object) -> str:
 def read_saved(cache: Database, slot: str, fingerprint: str) -> bytes | None:
     sql = "SELECT value FROM saved WHERE slot = ? AND fingerprint = ?"
     return next((value for (value,) in cache.query(sql, (slot, fingerprint))), None)
+
+
+def recall(cache: Database, slot: str, fingerprint: str, compute: Callable[[], bytes]) -> bytes:
+    """The saved value, which is computed first if need be."""
+    if (value := read_saved(cache, slot, fingerprint)) is None:
+        value = compute()
+        save(cache, [(slot, fingerprint, value)])
+    return value
 
 
 def save(cache: Database, entries: Iterable[tuple[str, str, bytes]]) -> None:

@@ -1,0 +1,51 @@
+"""The `simulate` command."""
+
+from collections.abc import Sequence
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import format_option, league_option
+from soccerbet_tui.cli.output import Kind, print_rows, say
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.services.leagues import resolve_leagues
+from soccerbet_tui.services.standings import league_table
+from soccerbet_tui.services.workspace import Workspace
+
+_COLUMNS = {
+    "team": Kind.TEXT,
+    "points": Kind.COUNT,
+    "expected_points": Kind.NUMBER,
+    **dict.fromkeys(("p_title", "p_top4", "p_relegation"), Kind.PERCENT),
+}
+
+
+@click.command()
+@league_option
+@click.option(
+    "--relegated",
+    type=click.IntRange(0),
+    metavar="N",
+    help="How many clubs go down. Default: the league's automatic places.",
+)
+@format_option
+@pass_workspace
+def simulate_command(
+    workspace: Workspace, leagues: Sequence[str], relegated: int | None, output_format: str
+) -> None:
+    """Play the rest of a league's season 20,000 times, from the `ratings` model."""
+    from soccerbet_tui.services.prospects import rate_clubs, simulate
+
+    codes = resolve_leagues(workspace, leagues)
+    if len(codes) != 1:
+        raise UserError("Name one league to simulate, such as --league E0.")
+    table = league_table(workspace, codes[0])
+    rows = []
+    if table.records:
+        prospects = simulate(table, rate_clubs(workspace, table), relegated)
+        for record in sorted(table.records, key=lambda r: -prospects[r.club].expected_points):
+            rows.append({"team": record.club, "points": record.points})
+            rows[-1].update(prospects[record.club]._asdict())
+        played = sum(record.played for record in table.records) // 2
+        say(f"The {table.season} season, after {played} matches.")
+    print_rows(_COLUMNS, rows, output_format)

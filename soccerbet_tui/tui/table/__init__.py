@@ -1,0 +1,1 @@
+"""The Table screen: standings, ratings and the simulated season."""

@@ -1,0 +1,78 @@
+"""What the Table screen's lists say."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from soccerbet_tui.services.standings import LeagueTable
+from soccerbet_tui.tui.kit.columns import Column, Row
+from soccerbet_tui.tui.kit.form import form_letters
+from soccerbet_tui.tui.kit.formats import bar, sign_tone
+from soccerbet_tui.tui.kit.spans import Span, Styled
+
+if TYPE_CHECKING:
+    from soccerbet_tui.services.prospects import Prospect
+
+TABLE_COLUMNS = (
+    Column("", right=True),
+    Column("club", shrink=12, grow=True),
+    Column("P", right=True),
+    *(Column(title, right=True, drop=3) for title in "WDL"),
+    Column("goals", right=True, drop=4),
+    Column("GD", right=True),
+    Column("pts", right=True),
+    Column("form", drop=1),
+    Column("rating", right=True),
+    Column("exp pts", right=True),
+    Column("90% range", right=True, drop=2),
+    *(Column(title, right=True) for title in ("title", "top 4", "down")),
+)
+PLACE_COLUMNS = (Column("place", right=True), Column("chance", right=True), Column("", shrink=4))
+_BAR_WIDTH = 20
+_LEAST_SHOWN = 0.005
+
+
+def table_rows(
+    table: LeagueTable, ratings: Mapping[str, float], prospects: Mapping[str, "Prospect"]
+) -> list[Row]:
+    rows = []
+    for place, record in enumerate(table.records, 1):
+        rating, prospect = ratings.get(record.club), prospects.get(record.club)
+        cells: list[Styled] = [
+            Span(str(place), "muted"),
+            record.club,
+            *(
+                Span(str(n), "muted")
+                for n in (record.played, record.won, record.drawn, record.lost)
+            ),
+            Span(f"{record.scored}-{record.conceded}", "muted"),
+            f"{record.goal_difference:+}" if record.goal_difference else "0",
+            Span(str(record.points), "strong"),
+            form_letters(table.form[record.club]),
+            "" if rating is None else Span(f"{rating:+.2f}", sign_tone(rating)),
+        ]
+        if prospect:
+            cells += [
+                f"{prospect.expected_points:.1f}",
+                Span("{}-{}".format(*prospect.points_range), "muted"),
+                _chance(prospect.p_title, "value"),
+                _chance(prospect.p_top4, "accent"),
+                _chance(prospect.p_relegation, "loss"),
+            ]
+        rows.append(Row(record.club, cells))
+    return rows
+
+
+def place_rows(prospect: "Prospect") -> list[Row]:
+    likeliest = max(prospect.places)
+    return [
+        Row(place, [str(place), _chance(p, ""), Span(bar(p / likeliest, _BAR_WIDTH), "accent")])
+        for place, p in enumerate(prospect.places, 1)
+        if p >= _LEAST_SHOWN
+    ]
+
+
+def _chance(share: float, tone: str) -> Span:
+    """Rounding never makes the unlikely look impossible, or the likely certain."""
+    if share < _LEAST_SHOWN:
+        return Span("<1%" if share else "·", "muted")
+    return Span(">99%" if 1 - _LEAST_SHOWN < share < 1 - 1e-9 else f"{share:.0%}", tone)

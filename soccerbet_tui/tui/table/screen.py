@@ -1,0 +1,142 @@
+"""Standings at once; then ratings and the simulated season, as a worker finds them."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from soccerbet_tui.core.leagues import league as league_of
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.services.standings import LeagueTable, league_table
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.bars import Parts
+from soccerbet_tui.tui.kit.chart import Chart, Series
+from soccerbet_tui.tui.kit.columns import Column, Row
+from soccerbet_tui.tui.kit.dialogs import Picker
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.spans import Span
+from soccerbet_tui.tui.kit.widgets import Pane
+from soccerbet_tui.tui.table.rows import PLACE_COLUMNS, TABLE_COLUMNS, place_rows, table_rows
+
+if TYPE_CHECKING:
+    from soccerbet_tui.models.strengths import Strengths
+    from soccerbet_tui.services.prospects import Prospect
+
+_WORKING = "Working it out…"
+
+
+class TableScreen(BaseScreen):
+    HEADING = "Table"
+    DEFAULT_CSS = """
+    TableScreen {
+        #standings { height: auto; max-height: 62%; RowList { height: auto; max-height: 100%; } }
+        Horizontal { height: 1fr; }
+        #rating { width: 2fr; }
+        #places { width: 1fr; }
+    }
+    """
+    BINDINGS = [
+        Binding("l", "league", "league", id="table.league", tooltip="Show another league's table.")
+    ]
+
+    def __init__(self, workspace: Workspace, league: str) -> None:
+        super().__init__(workspace)
+        self.table = LeagueTable(league, "", [], [], {})
+        self.strengths: Strengths | None = None
+        self.prospects: dict[str, Prospect] = {}
+        self.why_not = ""
+        self.clubs = RowList(
+            TABLE_COLUMNS, empty="No matches are stored. Go back and press r to fetch them."
+        )
+        self.chart = Chart()
+        self.places = RowList(PLACE_COLUMNS, cursor=False)
+        self.panes = (
+            Pane(self.clubs, title="1 Standings", id="standings"),
+            Pane(self.chart, title="2 Rating", id="rating"),
+            Pane(self.places, title="3 Final place", id="places"),
+        )
+
+    def compose_body(self) -> ComposeResult:
+        yield self.panes[0]
+        yield Horizontal(*self.panes[1:])
+
+    def on_mount(self) -> None:
+        self.catch_up()
+
+    def header_parts(self) -> Parts:
+        name = Span(league_of(self.table.league).name, "strong")
+        return [(name, 0), (Span(self.table.season, "muted"), 1)]
+
+    def reload(self) -> None:
+        self._show(league_table(self.workspace, self.table.league))
+
+    def on_row_list_highlighted(self) -> None:
+        self._show_club()
+
+    def action_league(self) -> None:
+        def chosen(code: object) -> None:
+            if code:
+                self._show(league_table(self.workspace, str(code)))
+                self.clubs.rewind()
+
+        rows = [Row(code, [league_of(code).name]) for code in self.workspace.settings.leagues]
+        self.app.push_screen(Picker("League", rows, [Column()], current=self.table.league), chosen)
+
+    def _show(self, table: LeagueTable) -> None:
+        self.table, self.strengths, self.prospects = table, None, {}
+        self.why_not = _WORKING if table.records else ""
+        self._redraw()
+        self.header.refresh()
+        self.jobs.cancel("season")
+        if table.records:
+            self.jobs.start("season", self._rate, self._rated, failed=self._failed)
+
+    def _rate(self, _: Progress) -> "Strengths":
+        from soccerbet_tui.services.prospects import rate_clubs
+
+        return rate_clubs(self.workspace, self.table)
+
+    def _rated(self, strengths: "Strengths") -> None:
+        from soccerbet_tui.services.prospects import simulate
+
+        table, self.strengths = self.table, strengths
+        self._redraw()
+        self.jobs.start(
+            "season", lambda _: simulate(table, strengths), self._simulated, failed=self._failed
+        )
+
+    def _simulated(self, prospects: dict[str, "Prospect"]) -> None:
+        self.prospects = prospects
+        self._redraw()
+
+    def _failed(self, message: str) -> None:
+        self.why_not = message
+        self._redraw()
+
+    def _redraw(self) -> None:
+        clubs = [record.club for record in self.table.records]
+        ratings = dict(zip(clubs, self.strengths.rating, strict=True)) if self.strengths else {}
+        self.clubs.show(table_rows(self.table, ratings, self.prospects))
+        basis = "chances from 20,000 simulated seasons" if self.prospects else ""
+        self.panes[0].set_title("1 Standings", basis)
+        self._show_club()
+
+    def _show_club(self) -> None:
+        club, place = str(self.clubs.key or ""), self.clubs.index
+        self.panes[1].set_title(f"2 Rating: {club}" if club else "2 Rating")
+        prospect = self.prospects.get(club)
+        self.places.show(place_rows(prospect) if prospect else [], empty=self.why_not)
+        lines = []
+        if self.strengths and place is not None:
+            days, ratings = self.strengths.history[place]
+            lines = [Series(days.tolist(), ratings.tolist())]
+        self.chart.show(
+            lines,
+            x_format=lambda day: f"{date.fromordinal(max(round(day), 1)):%b %y}",
+            y_format="{:+.1f}".format,
+            caption="goals a game better than the average club",
+            empty="It has no rating history in this division." if self.strengths else self.why_not,
+        )
