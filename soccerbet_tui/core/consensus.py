@@ -8,7 +8,7 @@ import numpy as np
 from soccerbet_tui.core import books, grids, pooling
 from soccerbet_tui.core.forecasts import Floats, Forecasts
 from soccerbet_tui.core.grid_fit import fit_goals
-from soccerbet_tui.core.grids import RESULT, Ints
+from soccerbet_tui.core.grids import HANDICAP, RESULT, Ints
 from soccerbet_tui.core.margins import booksum, remove_margin
 from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.screening import Screened, screen, stale
@@ -16,6 +16,7 @@ from soccerbet_tui.core.settings import MarginMethod
 
 READINGS_VERSION = 1  # Raise it when readings change, so that stored ones are made again.
 
+_CONFLICT = 0.025  # In probability.
 _LIQUID_BOOKSUM = 1.04
 _CLOSING_SWAP_GAP = 0.4  # A sharp book may well differ from the rest over who is favourite.
 # The closing result is kept as it is, so the grid is there to match the totals and handicap.
@@ -41,6 +42,16 @@ def read_early(
     trust = pooling.market_weights(prices, weight, count)
     result = pooling.pool_results(prices, fair, weight, count)
     readings = _fit(prices, fair, weight, result, trust, screened)
+    # Markets that no grid can reconcile are not all right, and the 1X2 is the best checked.
+    conflict = np.abs(readings.result - result).max(axis=1) > _CONFLICT
+    if conflict.any():
+        weight[conflict[prices.row] & (prices.market != RESULT)] = 0
+        trust[conflict, RESULT + 1 :] = 0
+        refitted = _fit(prices, fair, weight * conflict[prices.row], result, trust, screened)
+        readings.values[conflict] = refitted.values[conflict]
+    # Only a handicap has any say on the result. Without one, keep it free of the fit's rounding.
+    as_pooled = (trust[:, RESULT] > 0) & (trust[:, HANDICAP] == 0)
+    readings.result[as_pooled] = result[as_pooled]
     readings.uncertainty[readings.covered] = 1 / np.sqrt(trust.sum(axis=1)[readings.covered])
     return readings
 

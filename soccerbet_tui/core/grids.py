@@ -36,7 +36,7 @@ def valid_rho(home: Floats, away: Floats, rho: Floats, narrowing: Floats | float
     """The nearest rho that leaves every score some chance."""
     ratio = narrowed_rate(np.maximum(home / away, away / home), np.asarray(narrowing))
     outsider = (home + away) / (1 + ratio) / (home * away)
-    return rho.clip(-0.95 * outsider.clip(max=1), 0.95 / (home * away).clip(1))
+    return rho.clip(-0.95 * outsider.clip(max=1), 0.5 / (home * away).clip(1))
 
 
 def plain_tails(home: Floats, away: Floats, narrowing: Floats | float) -> Floats:

@@ -6,7 +6,7 @@ from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.settings import MarginMethod
 
 # A fixed count keeps each book's answer independent of the others in its batch.
-_POWER_STEPS = 4
+_POWER_STEPS = 6
 _SHIN_STEPS = 8
 
 
