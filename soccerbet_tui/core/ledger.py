@@ -101,6 +101,7 @@ class BetFilter(NamedTuple):
     first: date | None = None  # Of `Bet.day`, inclusive.
     last: date | None = None
     paper: bool | None = False  # None for real and paper bets together.
+    leagues: tuple[str, ...] = ()  # Any one of these.
 
 
 BetOrder = Literal[

@@ -111,10 +111,18 @@ def place_bet(workspace: Workspace, bet: Bet) -> Receipt:
 
 
 def record_history(
-    workspace: Workspace, summary: str, bets: Iterable[Bet], movements: Iterable[Movement] = ()
+    workspace: Workspace,
+    summary: str,
+    bets: Iterable[Bet],
+    movements: Iterable[Movement] = (),
+    corrections: Iterable[Bet] = (),
 ) -> Receipt:
-    """Record many as one action, leaving out those whose keys the ledger already has."""
+    """Record many as one action, leaving out those whose keys the ledger already has.
+
+    `corrections` are bets read from this ledger, as they should now stand.
+    """
     now = workspace.clock.now()
+    corrected = [checked(dated(bet, now)) for bet in corrections]
     new_bets = [_as_new(bet, now) for bet in bets]
     new_movements = [_checked_movement(movement) for movement in movements]
     with workspace.records.transaction():
@@ -125,7 +133,7 @@ def record_history(
             seen.add(key)
             return not key or not repeated
 
-        new_bets = [bet for bet in new_bets if is_new(bet.key)]
+        new_bets = corrected + [bet for bet in new_bets if is_new(bet.key)]
         new_movements = [movement for movement in new_movements if is_new(movement.key)]
         if not new_bets and not new_movements:
             return Receipt(None, "There is nothing new to record.")
@@ -175,10 +183,10 @@ def list_bets(
 
 
 def flat_bets(
-    workspace: Workspace, where: BetFilter, order: BetOrder, descending: bool, limit: int | None
+    workspace: Workspace, where: BetFilter, order: BetOrder, limit: int | None
 ) -> Iterator[dict[str, Any]]:
     """`list_bets` as plain rows, for printing a whole ledger quickly."""
-    return stored.flat_bets(workspace.records, where, order, descending, limit)
+    return stored.flat_bets(workspace.records, where, order, limit)
 
 
 def count_bets(workspace: Workspace, where: BetFilter = REAL_BETS) -> int:

@@ -1,4 +1,4 @@
-"""The user's own stake and loss limits, and the pause. They hide tips; they never block a record."""
+"""The user's own stake and loss limits, and the pause. They hide tips, but block no bet."""
 
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple

@@ -82,6 +82,7 @@ def conditions(where: BetFilter) -> tuple[str, list[Any]]:
     tests = [
         ("account = ?", where.account and account_key(clean(where.account))),
         ("league = ? COLLATE NOCASE", clean(where.league)),
+        (f"league COLLATE NOCASE {IN_LIST}", where.leagues and as_list(where.leagues)),
         ("market = ? COLLATE NOCASE", clean(where.market)),
         ("model = ? COLLATE NOCASE", clean(where.model)),
         ("instr(tags, ?)", tag and f",{tag},"),
@@ -128,14 +129,14 @@ def list_bets(
 
 
 def flat_bets(
-    records: Database, where: BetFilter, order: BetOrder, descending: bool, limit: int | None
+    records: Database, where: BetFilter, order: BetOrder, limit: int | None
 ) -> Iterator[dict[str, Any]]:
-    """The same bets as plain rows, which is many times quicker than building each one."""
+    """Plain rows in descending order, which is many times quicker than building each bet."""
     names = (
         "bet_id, home, away, selection, odds, stake, account, status, profit, clv, edge, kind, "
         "paper, league, market, model, note, charged, day, placed_at, tags"
     )
-    page, parameters = _page(where, order, descending, limit, 0)
+    page, parameters = _page(where, order, True, limit, 0)
     with records.snapshot():
         accounts = dict(records.query("SELECT account, name FROM accounts"))
         rows = records.query(f"SELECT {names} FROM bets WHERE {page}", parameters)

@@ -82,11 +82,18 @@ class Database:
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
                 raise  # A broken constraint or a bad statement is our fault, not the file's.
-            cure = "Use `restore`" if self.kind == "records" else "Delete it and import again"
-            raise UnusableFile(f"{self.path} is damaged ({error}). {cure}.") from error
+            raise UnusableFile(self.damage(str(error))) from error
+
+    def damage(self, symptom: str) -> str:
+        cure = "Use `restore`" if self.kind == "records" else "Delete it and import again"
+        return f"{self.path} is damaged ({symptom}). {cure}."
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # SQLite would take an emptied file for a new one, and start the ledger again.
+        emptied = self.kind == "records" and self.path.exists() and not self.path.stat().st_size
+        if emptied and any(self.backups.glob("*.sqlite")):
+            raise sqlite3.DatabaseError("it is empty")
         connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
         try:
             self._prepare(connection)
@@ -98,9 +105,6 @@ class Database:
     def _prepare(self, connection: sqlite3.Connection) -> None:
         precious = self.kind == "records"
         scripts = sorted((_MIGRATIONS / self.kind).glob("*.sql"))
-        # SQLite would take an emptied file for a new one, and the user for a new user.
-        if precious and any(self.backups.glob("*.sqlite")) and not self.path.stat().st_size:
-            raise sqlite3.DatabaseError("it is empty or missing")
         [(version, tables)] = connection.execute(
             "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version"
         )

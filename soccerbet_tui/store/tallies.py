@@ -42,7 +42,8 @@ def recount_days(records: Database, moments: Iterable[datetime]) -> None:
     records.connection.executemany("DELETE FROM days WHERE day = ?", days)
     records.connection.executemany(
         f"INSERT INTO days SELECT {SETTLED_DAY}, {SUMS} FROM bets WHERE counted AND NOT paper "
-        f"AND settled_at >= ?1 * {DAY_SECONDS} AND settled_at < (?1 + 1) * {DAY_SECONDS} GROUP BY 1",
+        f"AND settled_at >= ?1 * {DAY_SECONDS} AND settled_at < (?1 + 1) * {DAY_SECONDS} "
+        "GROUP BY 1",
         days,
     )
 
