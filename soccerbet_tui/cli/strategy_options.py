@@ -18,8 +18,7 @@ from soccerbet_tui.evaluation.strategy import (
     parse_prices,
     parse_units,
 )
-
-KELLY_LIMITS = ("kelly_fraction", "max_match_share", "max_open_share")
+from soccerbet_tui.services.trials import make_strategy
 
 _SHARE = Parsed("share", parse_rate)
 _AMOUNT = Parsed("amount", parse_units)
@@ -77,8 +76,5 @@ def strategy_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_strategy(given: dict[str, Any]) -> tuple[Strategy, dict[str, float]]:
     """The strategy, and the Kelly settings that it overrides."""
-    values = {name: value for name, value in given.items() if value is not None}
-    limits = {name: values.pop(name) for name in KELLY_LIMITS if name in values}
-    values["markets"] = tuple(map(Market, values["markets"]))
-    values["prices"] = parse_prices(values["prices"])
-    return Strategy(**values), limits
+    markets = tuple(map(Market, given["markets"]))
+    return make_strategy({**given, "markets": markets, "prices": parse_prices(given["prices"])})

@@ -1,7 +1,8 @@
 """How a model's past tips did, and that in plain words."""
 
+from collections.abc import Mapping
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from soccerbet_tui.core.text import counted
 
@@ -23,6 +24,11 @@ class Spell(NamedTuple):
     yield_high: float | None = None
     since: date | None = None  # None if no match had both prices and a forecast.
 
+    @classmethod
+    def of(cls, figures: Mapping[str, Any]) -> "Spell":
+        """From a backtest's figures by name, of which it keeps its own."""
+        return cls(**{name: figures[name] for name in cls._fields if name in figures})
+
     def line(self, label: str) -> str:
         if not self.bets:
             return f"{label}: no tips"
@@ -34,17 +40,17 @@ class Spell(NamedTuple):
             margin = f" ±{self.yield_high - self.yield_:.0%}"
         return f"{label}: {counted(self.bets, 'tip')} ({rate}/month) {known}{margin}"
 
-    def doubt(self) -> str:
+    def doubt(self, noun: str = "tip") -> str:
         """Why these tips give no confidence, or nothing if they beat the closing line."""
-        tips = counted(self.bets, "tip")
+        tips = counted(self.bets, noun)
         if not self.bets:
-            return "no tips, so there is nothing to judge"
+            return f"no {noun}s, so there is nothing to judge"
         if self.clv is None or self.clv_low is None or self.clv_high is None:
             if self.bets >= ENOUGH_TIPS and self.yield_ is not None and self.yield_ < 0:
-                return f"its tips lost {-self.yield_:.1%} of their stakes"
+                return f"its {noun}s lost {-self.yield_:.1%} of their stakes"
             return f"{tips} and too few closing prices to tell skill from luck"
         if self.clv < 0 and (self.bets >= ENOUGH_TIPS or self.clv_high < 0):
-            return f"its tips were {-self.clv:.1%} worse than the closing line: expect to lose"
+            return f"its {noun}s were {-self.clv:.1%} worse than the closing line: expect to lose"
         if self.bets < ENOUGH_TIPS or self.clv_low <= 0:
             return f"only {tips}: too few to tell skill from luck"
         return ""

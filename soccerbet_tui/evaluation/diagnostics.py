@@ -36,6 +36,27 @@ class Spread(NamedTuple):
     high: float
 
 
+class RunningTotals(NamedTuple):
+    """Profit so far at the end of some days: real, as the model claimed, and by the closing line."""
+
+    days: list[int]
+    profit: list[float]
+    claimed: list[float]
+    closing: list[float]  # A bet with no closing price adds nothing.
+
+
+def running_totals(bets: Bets, table: MatchTable, points: int = 200) -> RunningTotals:
+    """From zero on the day before the first bet, thinned to about so many points."""
+    if not len(bets):
+        return RunningTotals([], [], [], [])
+    day = table.day[bets.row] - table.day[bets.row[0]] + 1
+    amounts = (bets.profit, bets.stake * bets.edge, bets.stake * np.nan_to_num(bets.clv))
+    totals = np.array([np.bincount(day, each).cumsum() for each in amounts])
+    spaced = np.linspace(0, day[-1], points).round().astype(np.intp)
+    kept = np.union1d(spaced, [totals[0].argmin(), totals[0].argmax()])
+    return RunningTotals((kept + table.day[bets.row[0]] - 1).tolist(), *totals[:, kept].tolist())
+
+
 def calibration(probabilities: Floats, results: Ints) -> dict[str, list[Bin]]:
     """For each outcome, how often it happened in equal groups of rising probability."""
     return {

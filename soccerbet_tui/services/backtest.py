@@ -123,6 +123,9 @@ class Backtest:
             selection, book = bets.selection(index), bets.book[index]
             yield PlacedBet(match, selection, book, odds, probability, edge, stake, profit, clv)
 
+    def running_totals(self) -> diagnostics.RunningTotals:
+        return diagnostics.running_totals(self.bets, self.replay.table)
+
     def response_curve(self) -> list[Summary]:
         """A unit on every priced selection, taken or not, in ten groups by claimed edge."""
         everything = settle(self.board, ~np.isnan(self.board.edge), self.replay.table)

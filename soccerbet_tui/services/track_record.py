@@ -10,9 +10,9 @@ from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.track_record import Spell, TrackRecord
 from soccerbet_tui.evaluation.strategy import MINE, Strategy
 from soccerbet_tui.services.model_choice import choose_model, inputs_fingerprint
-from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.services.trials import Trial, recent_years
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store.matches import neighbouring_day, stored_leagues
+from soccerbet_tui.store.matches import stored_leagues
 from soccerbet_tui.store.saved import fingerprint, read_saved, save
 
 if TYPE_CHECKING:
@@ -64,10 +64,8 @@ def _plan(workspace: Workspace, model: str | None) -> _Plan:
     leagues = tuple(code for code in settings.leagues if code in stored)
     leagues = leagues[:_SLOW_LEAGUES] if info.slow else leagues
     this_round = round_start(workspace.clock.today())
-    last = neighbouring_day(workspace.cache, leagues, this_round, -1) or this_round
-    years = _PROVEN_YEARS if info.proven else _OTHER_YEARS
-    # From a 1 July, so that finished seasons' saved forecasts go on serving.
-    first = last - _YEAR if info.slow else date(last.year - years, 7, 1)
+    first, last = recent_years(workspace, leagues, _PROVEN_YEARS if info.proven else _OTHER_YEARS)
+    first = last - _YEAR if info.slow else first
     markets = () if info.name in settings.staked_models else tuple(sorted(info.proven))
     trial = Trial(leagues, first, last, info.name, {}, Strategy(markets=markets, prices=(MINE,)))
 
@@ -96,5 +94,5 @@ def _spell(backtest: "Backtest", start: date) -> Spell:
         return Spell()
     total = summarise(backtest.bets[days[backtest.bets.row] >= start.toordinal()])
     months = max(int(priced[-1] - priced[0]) / _DAYS_A_MONTH, 1)
-    figures = {name: getattr(total, name) for name in Spell._fields if name in total._fields}
-    return Spell(**figures, per_month=total.bets / months, since=date.fromordinal(priced[0]))
+    spell = Spell.of(total._asdict())
+    return spell._replace(per_month=total.bets / months, since=date.fromordinal(priced[0]))

@@ -1,0 +1,1 @@
+"""The Lab: backtests, their plots, and the models ranked."""

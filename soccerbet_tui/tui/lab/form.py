@@ -1,0 +1,135 @@
+"""The Lab's form: its fields, what each means, and the trial that they describe."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from itertools import combinations
+from typing import Any
+
+from soccerbet_tui.core import books
+from soccerbet_tui.core.clock import parse_moment
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.selections import PRICED_MARKETS, Market
+from soccerbet_tui.core.setting_values import parse_rate
+from soccerbet_tui.core.settings import Settings
+from soccerbet_tui.evaluation import strategy
+from soccerbet_tui.evaluation.strategy import Strategy
+from soccerbet_tui.models.catalogue import MODELS
+from soccerbet_tui.services.leagues import resolve_leagues
+from soccerbet_tui.services.trials import (
+    KELLY_LIMITS,
+    Trial,
+    make_strategy,
+    parse_options,
+    recent_years,
+)
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.fields import Field
+
+_YEARS_BACK = 5
+_MARKETS = {
+    "": "the rule's own",
+    **{",".join(m): " + ".join(m) for n in (1, 2) for m in combinations(PRICED_MARKETS, n)},
+    ",".join(PRICED_MARKETS): "all three",
+}
+_ONLY = {"": "any side", **{name: name for name in strategy.FILTERS}}
+
+_HELP = {
+    "leagues": "Codes or names, with commas between. Empty for the leagues that you follow.",
+    "first": "The first date to bet on, as 2024-07-01. The model still learns from earlier ones.",
+    "last": "The last date to bet on. Empty for the latest result.",
+    "markets": "The rules value and all use every market, and the others 1X2, unless you choose.",
+    "prices": "best: the best bookmaker. mine: your own books. feed: those in today's feed. "
+    "Or max, average, or books such as bet365, betfair.",
+    "min_edge": "The rule value takes every edge over this.",
+    "max_odds": "Skip longer prices. Type none for no limit. Left empty, it binds only value.",
+    "only": "Keep only the bets on this side.",
+    "worsen": "Take this share off every price, to see what is left when you get there late.",
+    "unit": "What one unit of stake is worth. Kelly ignores it.",
+    "min_stake": "Skip the bets with a smaller stake.",
+    "bankroll": "The bankroll at the start.",
+    "kelly_fraction": "For Kelly staking: the share of full Kelly.",
+    "max_match_share": "For Kelly staking: the most of the bankroll on one match.",
+    "max_open_share": "For Kelly staking: the most of the bankroll on one round.",
+    "seed": "For the rule random: each number gives other bets.",
+    "options": "The model's own settings, as name=value, with spaces between.",
+}
+
+
+def explain(name: str, value: str) -> str:
+    match name:
+        case "model":
+            return f"{MODELS[value].summary}." + " It is slow to fit." * MODELS[value].slow
+        case "rule":
+            return f"Bet on {strategy.RULES[value]}."
+        case "staking":
+            return f"Stake {strategy.STAKINGS[value]}."
+    return _HELP[name]
+
+
+def placeholders(settings: Settings) -> dict[str, str]:
+    """What stands for an empty field, where the settings decide it."""
+    shares = {name: f"{getattr(settings, name) * 100:g}%" for name in ("min_edge", *KELLY_LIMITS)}
+    leagues = ", ".join(settings.leagues) or "none followed"
+    return {**shares, "leagues": leagues, "max_odds": f"{settings.max_odds:g}"}
+
+
+def form_fields(workspace: Workspace) -> list[Field]:
+    settings = workspace.settings
+    first, _ = recent_years(workspace, settings.leagues, _YEARS_BACK)
+    share, amount = _optional(parse_rate), _optional(strategy.parse_units)
+
+    def leagues(text: str) -> tuple[str, ...]:
+        return resolve_leagues(workspace, filter(None, map(str.strip, text.split(","))))
+
+    sources = (*strategy.PRICE_SOURCES, *books.NAMED)
+    return [
+        Field("model", "Model", settings.model, choices=list(MODELS)),
+        Field("leagues", "Leagues", read=leagues),
+        Field("first", "From", str(first), _optional(_day), "the start"),
+        Field("last", "To", "", _optional(_day), "the end"),
+        Field("markets", "Markets", read=_markets, choices=_MARKETS),
+        Field("prices", "Prices", "", _prices, strategy.BEST, suggestions=sources),
+        Field("rule", "Rule", choices=list(strategy.RULES)),
+        Field("min_edge", "Min edge", read=_optional(strategy.parse_edge)),
+        Field("max_odds", "Max odds", read=_optional(strategy.parse_max_odds)),
+        Field("only", "Only", choices=_ONLY),
+        Field("worsen", "Worsen by", "", share, "0%"),
+        Field("staking", "Staking", choices=list(strategy.STAKINGS)),
+        Field("unit", "Unit", "", amount, f"{Strategy.unit:g}"),
+        Field("min_stake", "Min stake", "", amount, "none"),
+        Field("bankroll", "Bankroll", "", amount, f"{Strategy.bankroll:g}"),
+        Field("kelly_fraction", "Kelly share", read=share),
+        Field("max_match_share", "Match cap", read=share),
+        Field("max_open_share", "Round cap", read=share),
+        Field("seed", "Seed", "", _optional(_seed), "0"),
+        Field("options", "Options", "", lambda text: parse_options(text.split()), "name=value"),
+    ]
+
+
+def make_trial(values: dict[str, Any]) -> Trial:
+    about = (values[name] for name in ("leagues", "first", "last", "model", "options"))
+    leagues, first, last, model, options = about
+    return Trial(leagues, first, last, model, options, *make_strategy(values))
+
+
+def _optional(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    return lambda text: read(text) if text else None
+
+
+def _day(text: str) -> date:
+    return parse_moment(text).date()
+
+
+def _markets(text: str) -> tuple[Market, ...]:
+    return tuple(Market(name) for name in text.split(",") if name)
+
+
+def _prices(text: str) -> tuple[str, ...]:
+    return strategy.parse_prices([text])
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,18}", text):
+        raise UserError("Use a whole number.")
+    return int(text)

@@ -1,0 +1,184 @@
+"""The Lab: a form on one side, and what it finds on the other."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.evaluation.strategy import Strategy
+from soccerbet_tui.models.catalogue import MODELS
+from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.fields import Fields, TextBox
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.spans import Span
+from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
+from soccerbet_tui.tui.lab import form, views
+from soccerbet_tui.tui.lab.results import MODELS_TAB, Results
+
+_ROOM_FOR_BOTH = 114  # Columns. Below this the form and the results take turns.
+
+
+class LabScreen(BaseScreen):
+    HEADING = "Lab"
+    DEFAULT_CSS = """
+    LabScreen #strategy { width: 34; padding: 0 1; overflow-y: auto; scrollbar-size-vertical: 1; }
+    LabScreen #advice { margin-top: 1; }
+    LabScreen #strategy.alone { width: 1fr; layout: horizontal; }
+    LabScreen #strategy.alone > Fields { width: 36; }
+    LabScreen #strategy.alone > #advice { width: 1fr; margin: 0 0 0 3; }
+    """
+    BINDINGS = [
+        Binding("r,ctrl+r", "run", "run", id="lab.run", tooltip="Run the backtest in the form."),
+        Binding("e", "pane(1)", "edit", id="lab.edit", tooltip="Change the strategy."),
+        Binding(
+            "c",
+            "compare",
+            "compare models",
+            id="lab.compare",
+            tooltip="Rank the models on the form's leagues and dates.",
+        ),
+        Binding(
+            "C",
+            "compare(True)",
+            "compare all models",
+            show=False,
+            id="lab.compare_all",
+            tooltip="Rank the models, with those that take minutes to fit.",
+        ),
+    ]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.advice = TextView(id="advice")
+        self.results = Results()
+        self._editing = True
+        self._has_run = False
+        self._ranked: Trial | None = None
+
+    def compose_body(self) -> ComposeResult:
+        self.fields = Fields(form.form_fields(self.workspace))
+        self.form = Pane(self.fields, self.advice, id="strategy")
+        self.form.set_title("1 Strategy", "enter run")
+        self.reload()
+        self._arrange()
+        yield Horizontal(self.form, self.results)
+
+    def reload(self) -> None:
+        for name, text in form.placeholders(self.workspace.settings).items():
+            if isinstance(box := self.fields.inputs[name], TextBox):
+                box.placeholder = text
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self._editing = self.form in event.widget.ancestors
+        self._advise()
+
+    def on_fields_changed(self) -> None:
+        self._advise()
+
+    def on_fields_submitted(self) -> None:
+        self.action_run()
+
+    def on_tab_bar_changed(self, event: TabBar.Changed) -> None:
+        if event.tab == MODELS_TAB and not self._ranked:
+            self.action_compare()
+
+    def leave(self) -> None:
+        if self._editing and self._has_run:
+            self.action_pane(2)
+        else:
+            super().leave()
+
+    def action_pane(self, number: int) -> None:
+        if number <= 2:
+            if self.maximized:
+                self.minimize()
+            self._editing = number == 1
+            self._arrange()
+            self.set_focus(self.fields.inputs["model"] if self._editing else self.results.table)
+
+    def action_run(self) -> None:
+        if not (trial := self._trial()):
+            return
+        self._has_run = True
+        self.results.clear("Replaying the matches. Esc cancels.")
+        if self.results.tab_bar.active == MODELS_TAB:
+            self.results.tab_bar.step(1)
+        if self._ranked and self._ranked != _for_ranking(trial):
+            self.jobs.cancel("ranking")
+            self._ranking_stopped("")
+        self.action_pane(2)
+        self.jobs.start(
+            "backtest",
+            partial(views.investigate, self.workspace, trial),
+            self.results.show_findings,
+            label="Backtest",
+            failed=self._failed,
+            cancelled=lambda: self.results.clear("Cancelled. Press r to run it, or e to edit."),
+        )
+
+    def action_compare(self, slow_too: bool = False) -> None:
+        if not (trial := self._trial()):
+            return
+        self._has_run = True
+        self._ranked = _for_ranking(trial)
+        self.results.clear("Replaying each model. Esc cancels.", ranking=True)
+        self.results.tab_bar.choose(MODELS_TAB)
+        self.action_pane(2)
+        models = [n for n, info in MODELS.items() if slow_too or not info.slow or n == trial.model]
+        self.jobs.start(
+            "ranking",
+            partial(views.rank, self.workspace, trial, models),
+            self.results.show_ranking,
+            label="Comparing",
+            failed=self._ranking_stopped,
+            cancelled=lambda: self._ranking_stopped("Cancelled."),
+        )
+
+    def _trial(self) -> Trial | None:
+        """None if the form has a fault, whose field then takes the focus."""
+        try:
+            return form.make_trial(self.fields.read(focus=False))
+        except UserError as error:
+            self._refuse(str(error))
+            return None
+
+    def _failed(self, message: str) -> None:
+        self.results.clear(message)
+        self._refuse(message)
+
+    def _refuse(self, message: str) -> None:
+        self.app.complain(message)
+        if not self._editing:
+            self.action_pane(1)
+        with suppress(UserError):
+            self.fields.read()  # It moves to the field at fault.
+
+    def _ranking_stopped(self, why: str) -> None:
+        self._ranked = None
+        self.results.clear(f"{why} Press c to rank the models.".strip(), ranking=True)
+
+    def _arrange(self) -> None:
+        narrow = self.app.size.width < _ROOM_FOR_BOTH
+        self.form.display = self._editing or not narrow
+        self.results.display = not (self._editing and narrow)
+        self.form.set_class(narrow, "alone")
+
+    def _advise(self) -> None:
+        inputs = self.fields.inputs.items()
+        focused = ((name, box.value) for name, box in inputs if box is self.focused)
+        self.advice.show(*(Span(form.explain(*field), "muted") for field in focused))
+
+
+def _for_ranking(trial: Trial) -> Trial:
+    """Without what makes no difference to the models' ranking."""
+    model = trial.model if trial.options or MODELS[trial.model or ""].slow else None
+    return replace(trial, model=model, strategy=Strategy(prices=trial.strategy.prices), limits={})

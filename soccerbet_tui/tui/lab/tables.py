@@ -1,0 +1,243 @@
+"""A backtest's figures as lines of text and rows of tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from soccerbet_tui.core.books import book_title
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.core.track_record import Spell
+from soccerbet_tui.evaluation.strategy import hundredths
+from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.formats import Formats, percent, signed_percent
+from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans
+
+if TYPE_CHECKING:
+    from soccerbet_tui.evaluation.diagnostics import Spread
+    from soccerbet_tui.evaluation.scores import Scores
+    from soccerbet_tui.evaluation.summary import Summary
+    from soccerbet_tui.services.backtest import Backtest, PlacedBet
+    from soccerbet_tui.services.comparison import Ranked
+
+_BOX_WIDTH = 41
+
+
+class Table(NamedTuple):
+    columns: Sequence[Column] = (Column(),)
+    rows: Sequence[Row] = ()
+
+
+def _numbers(*titles: str | tuple[str, int]) -> list[Column]:
+    """Right-aligned columns. A title may come with its place in the order of dropping."""
+    pairs = ((title, 0) if isinstance(title, str) else title for title in titles)
+    return [Column(title, right=True, drop=drop) for title, drop in pairs]
+
+
+def _figure(label: str, *value: Styled) -> list[Span]:
+    return spans(Span(f"{label} ", "muted"), *value)
+
+
+def _strong(rate: float | None) -> Span:
+    text, tone = signed_percent(rate)
+    return Span(text, f"strong {tone}") if text else Span("unknown", "muted")
+
+
+def _interval(low: float | None, high: float | None) -> Span:
+    return Span("" if low is None or high is None else f" ({low:+.1%} to {high:+.1%})", "muted")
+
+
+def _margin(total: "Summary") -> Span:
+    if total.yield_ is None or total.yield_high is None:
+        return Span("")
+    return Span(f"±{total.yield_high - total.yield_:.0%}", "muted")
+
+
+def headline(backtest: "Backtest", formats: Formats) -> list[Styled]:
+    total = backtest.summary
+    if not total.bets:
+        return [Span(backtest.why_no_bets(), "warning")]
+    doubt = Spell.of(total._asdict()).doubt("bet")
+    verdict = doubt or "its bets beat the closing line, which is no promise of profit"
+    money = [
+        spans(Span(counted(total.bets, "bet"), "strong"), Span(f", {total.won:,} won", "muted")),
+        _figure("profit", formats.profit(hundredths(total.profit))),
+        _figure("growth", signed_percent(total.growth)),
+        _figure("drawdown", formats.money(hundredths(total.max_drawdown))),
+    ]
+    edges = [
+        _figure("claimed", _claim(total.claimed_edge)),
+        _figure("CLV", _strong(total.clv)),
+        _figure("yield", _strong(total.yield_), _interval(total.yield_low, total.yield_high)),
+    ]
+    sentence = Span(f"{verdict[0].upper()}{verdict[1:]}.", "warning" if doubt else "muted")
+    return [joined(money), joined(edges), sentence]
+
+
+def _claim(edge: float | None) -> str:
+    """A claim gets no colour: it is not a gain."""
+    return signed_percent(edge).text
+
+
+_GROUP_COLUMNS = _numbers(
+    "bets", ("won", 2), ("staked", 1), "profit", "yield", "", "claimed", "CLV"
+)
+
+
+def groups(title: str, summaries: Mapping[str, "Summary"], formats: Formats) -> Table:
+    rows = [
+        Row((title, label), [_label(title, label), *_group_cells(total, formats)])
+        for label, total in summaries.items()
+    ]
+    return Table([Column(title, shrink=9), *_GROUP_COLUMNS], rows)
+
+
+def _label(grouping: str, label: str) -> str:
+    return league(label).name if grouping == "league" else label
+
+
+def _group_cells(total: "Summary", formats: Formats) -> list[Styled]:
+    return [
+        f"{total.bets:,}",
+        f"{total.won:,}",
+        formats.money(hundredths(total.staked)),
+        formats.profit(hundredths(total.profit)),
+        signed_percent(total.yield_),
+        _margin(total),
+        _claim(total.claimed_edge),
+        signed_percent(total.clv),
+    ]
+
+
+def returns_by_group(grouped: Mapping[str, Mapping[str, "Summary"]], formats: Formats) -> Table:
+    tables = {name: groups(name, summaries, formats) for name, summaries in grouped.items()}
+    return _stacked([Column(shrink=9), *_GROUP_COLUMNS], tables)
+
+
+def stakes_by_group(grouped: Mapping[str, Mapping[str, "Summary"]], formats: Formats) -> Table:
+    def row(grouping: str, label: str, total: "Summary") -> Row:
+        amounts = (total.staked, total.mean_stake, total.largest_stake, total.smallest_stake)
+        stakes = (formats.money(hundredths(amount or 0.0)) for amount in amounts)
+        cells = [_label(grouping, label), f"{total.bets:,}", *stakes]
+        return Row((grouping, label), [*cells, formats.profit(hundredths(total.profit))])
+
+    tables = {
+        name: Table(rows=[row(name, *group) for group in summaries.items()])
+        for name, summaries in grouped.items()
+    }
+    titles = ("bets", "staked", "mean", "largest", "smallest", "profit")
+    return _stacked([Column(shrink=9), *_numbers(*titles)], tables)
+
+
+def _stacked(columns: Sequence[Column], tables: Mapping[str, Table]) -> Table:
+    rows: list[Row] = []
+    for name, table in tables.items():
+        rows += [note(Span(f"By {name}", "accent")), *table.rows] if table.rows else []
+    return Table(columns, rows)
+
+
+def response(curve: Sequence["Summary"]) -> Table:
+    rows = [
+        Row(
+            tenth,
+            [
+                *(str(tenth), f"{total.bets:,}", _claim(total.claimed_edge)),
+                *(signed_percent(total.clv), signed_percent(total.yield_), _margin(total)),
+            ],
+        )
+        for tenth, total in enumerate(curve, 1)
+    ]
+    return Table(_numbers("group", "prices", "claimed", "CLV", "yield", ""), rows)
+
+
+def _score_cells(scores: "Scores") -> list[Styled]:
+    return ["" if score is None else f"{score:.4f}" for score in scores[1:]]
+
+
+def scores(by_name: Mapping[str, "Scores"]) -> Table:
+    rows = [
+        Row(name, [name, f"{each.matches:,}", *_score_cells(each)])
+        for name, each in by_name.items()
+        if each.matches
+    ]
+    return Table([Column(), *_numbers("matches", "log loss", "RPS", "Brier", "distance")], rows)
+
+
+def ranking(ranked: Sequence["Ranked"]) -> Table:
+    shared = max(each.scores.matches for each in ranked)
+    if not shared:
+        return Table(rows=[note(Span("No played match has a forecast from all of them.", "muted"))])
+    rows = [
+        Row(
+            name,
+            [
+                *(name, *_score_cells(each), f"{tips.bets:,}", _claim(tips.claimed_edge)),
+                *(signed_percent(tips.clv), signed_percent(tips.yield_), _margin(tips)),
+            ],
+        )
+        for name, each, tips in ranked
+        if each.matches
+    ]
+    about = (
+        f"Best first, on the {counted(shared, 'match', 'matches')} that all cover. Lower scores "
+        "are better, and distance is from the closing line. Bets are 1X2 value bets, flat."
+    )
+    if absent := [each.model for each in ranked if not each.scores.matches]:
+        about += f" No forecasts from {', '.join(absent)}."
+    titles = ("log loss", "RPS", ("Brier", 1), "distance", "bets", "claimed", "CLV", "yield", "")
+    return Table(
+        [Column("model"), *_numbers(*titles)], [*rows, note(""), note(Span(about, "muted"))]
+    )
+
+
+def bets(placed: Iterable["PlacedBet"], formats: Formats) -> Table:
+    rows = [
+        Row(
+            (bet.match.match_id, bet.selection),
+            [
+                Span(str(bet.match.date), "muted"),
+                bet.match.title,
+                "{}-{}".format(*bet.match.score or "??"),
+                bet.selection.title,
+                book_title(bet.book),
+                formats.odds(bet.odds),
+                percent(bet.probability),
+                _claim(bet.edge),
+                signed_percent(bet.clv),
+                formats.money(hundredths(bet.stake)),
+                formats.profit(hundredths(bet.profit)),
+            ],
+        )
+        for bet in placed
+    ]
+    columns = [Column("date"), Column("match", shrink=18, grow=True), Column(drop=2), Column("bet")]
+    figures = _numbers("odds", ("chance", 4), "edge", "CLV", ("stake", 1), "profit")
+    return Table([*columns, Column("book", drop=3), *figures], rows)
+
+
+def box_plots(spreads: Sequence["Spread"]) -> Table:
+    """Each row is a box plot, all on one scale with level in the middle."""
+    reach = max((max(-each.low, each.high) for each in spreads), default=0) or 1
+
+    def place(lead: float) -> int:
+        return round((lead / reach + 1) / 2 * (_BOX_WIDTH - 1))
+
+    rows: list[Row] = []
+    for source, title in (("odds", "From the odds"), ("xG", "From the xG in the match")):
+        rows.append(note(Span(title, "accent")))
+        found = [each for each in spreads if each.source == source]
+        for each in found:
+            low, lower, median, upper, high = map(place, each[-5:])
+            line = " " * low + "─" * (lower - low) + "▒" * (median - lower) + "█"
+            line += "▒" * (upper - median) + "─" * (high - upper)
+            label = each.result if each.result == "draw" else f"{each.result} win"
+            cells = [label, f"{each.matches:,}", f"{each.mean:+.2f}", Span(line, each.result)]
+            rows.append(Row((source, each.result), cells))
+        rows += [] if found else [note(Span("None is stored for these matches.", "muted"))]
+    side = _BOX_WIDTH // 2
+    scale = f"{f'{-reach:+.1f}':<{side}}0{f'{reach:+.1f}':>{side}}"
+    about = (
+        "The home side's expected lead in goals, by how the match ended. A box holds the middle "
+        "half of the matches, and its whiskers nine in ten."
+    )
+    columns = [Column("result"), *_numbers("matches", "mean"), Column(scale)]
+    return Table(columns, [*rows, note(""), note(Span(about, "muted"))])

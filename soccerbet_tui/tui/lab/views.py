@@ -1,0 +1,176 @@
+"""What each of the Lab's tabs shows. All is worked out at once, away from the keys."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.evaluation.strategy import GROUPINGS, hundredths
+from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.chart import Labeller, Series
+from soccerbet_tui.tui.kit.formats import Formats, day_text
+from soccerbet_tui.tui.kit.spans import Styled
+from soccerbet_tui.tui.lab import tables
+from soccerbet_tui.tui.lab.tables import Table
+
+if TYPE_CHECKING:
+    from soccerbet_tui.evaluation.diagnostics import Bin, RunningTotals
+    from soccerbet_tui.evaluation.summary import Summary
+    from soccerbet_tui.services.backtest import Backtest, Replay
+
+PAGE = 200
+_MOST_DOTS = 1200  # More would only fill the same cells.
+_PERCENT = "{:.0%}".format
+
+
+class View(NamedTuple):
+    table: Table = Table()
+    series: Sequence[Series] = ()
+    x_format: Labeller = _PERCENT
+    y_format: Labeller = _PERCENT
+    caption: str = ""  # For a chart.
+    page: str = ""  # Which of its tab's pages this is.
+
+
+class Tab(NamedTuple):
+    pages: int
+    view: Callable[[int], View]
+
+    @classmethod
+    def of(cls, *views: View) -> "Tab":
+        return cls(len(views), views.__getitem__)
+
+
+class Findings(NamedTuple):
+    title: str
+    headline: list[Styled]
+    tabs: dict[str, Tab]
+
+
+def investigate(workspace: Workspace, trial: Trial, progress: Progress) -> Findings:
+    from soccerbet_tui.services.backtest import run_backtest
+
+    backtest = run_backtest(workspace, trial, progress)
+    replay, formats = backtest.replay, Formats(workspace)
+    progress(0, 1, "Summing up")
+    grouped = {grouping: backtest.by(grouping) for grouping in GROUPINGS}
+    totals = backtest.running_totals()
+    by_season, by_market = (tables.groups(by, grouped[by], formats) for by in ("season", "market"))
+    scores = tables.scores(replay.scores())
+    tabs = {
+        "bank": Tab.of(_bankroll(totals, trial.strategy.bankroll, by_season, formats)),
+        "edge": Tab.of(_edge(totals, backtest.summary, by_market, formats)),
+        "calibration": Tab.of(
+            *(_calibration(*each, scores) for each in replay.calibration().items())
+        ),
+        "response": Tab.of(_response(backtest.response_curve())),
+        "draws": Tab.of(_draws(replay)),
+        "goals": Tab.of(View(tables.box_plots(replay.goal_differences()))),
+        "tables": Tab.of(
+            View(tables.returns_by_group(grouped, formats), page="returns"),
+            View(tables.stakes_by_group(grouped, formats), page="stakes"),
+            View(scores, page="scores beside the market's"),
+        ),
+        "bets": _bets(backtest, formats),
+    }
+    return Findings(_title(backtest), tables.headline(backtest, formats), tabs)
+
+
+def rank(workspace: Workspace, trial: Trial, models: Sequence[str], progress: Progress) -> Tab:
+    from soccerbet_tui.services.comparison import compare_models
+
+    return Tab.of(View(tables.ranking(compare_models(workspace, trial, models, progress))))
+
+
+def _title(backtest: "Backtest") -> str:
+    replay, strategy = backtest.replay, backtest.replay.trial.strategy
+    leagues = replay.trial.leagues
+    where = " ".join(leagues) if 0 < len(leagues) <= 3 else counted(len(leagues), "league")
+    parts = (replay.model.name, where, strategy.rule, "+".join(strategy.prices), strategy.staking)
+    return " · ".join(parts)
+
+
+def _over_time(totals: "RunningTotals", formats: Formats) -> View:
+    long = totals.days and totals.days[-1] - totals.days[0] > 240
+
+    def when(day: float) -> str:
+        moment = date.fromordinal(round(day))
+        return f"{moment:%b %Y}" if long else day_text(moment)
+
+    def money(amount: float) -> str:
+        return formats.money(hundredths(amount)).removesuffix(".00")
+
+    return View(x_format=when, y_format=money)
+
+
+def _bankroll(totals: "RunningTotals", start: float, table: Table, formats: Formats) -> View:
+    ends = totals.days[:1] + totals.days[-1:]
+    series = [
+        Series(ends, [start] * len(ends), tone="edge"),
+        Series(totals.days, [start + profit for profit in totals.profit], "bankroll"),
+    ]
+    caption = f"from {formats.money(hundredths(start))}"
+    return _over_time(totals, formats)._replace(table=table, series=series, caption=caption)
+
+
+def _edge(totals: "RunningTotals", total: "Summary", table: Table, formats: Formats) -> View:
+    series = [Series(totals.days, totals.claimed, "claimed", "warning")]
+    if total.clv is not None:
+        series.append(Series(totals.days, totals.closing, "at the closing line", "value"))
+    series.append(Series(totals.days, totals.profit, "realised"))
+    return _over_time(totals, formats)._replace(table=table, series=series, caption="profit so far")
+
+
+def _diagonal(values: Sequence[float]) -> Series:
+    """Where a perfect forecast would lie."""
+    ends = [min(values), max(values)] if values else []
+    return Series(ends, ends, tone="edge")
+
+
+def _calibration(name: str, lines: Mapping[str, Sequence["Bin"]], scores: Table) -> View:
+    series = [
+        Series([each.forecast for each in bins], [each.observed for each in bins], side, side)
+        for side, bins in lines.items()
+    ]
+    diagonal = _diagonal([x for each in series for x in each.x])
+    caption = f"how often it happened, by {name}'s forecast"
+    return View(scores, [diagonal, *series], caption=caption, page=name)
+
+
+def _response(curve: Sequence["Summary"]) -> View:
+    claimed = [group.claimed_edge or 0.0 for group in curve]
+    closed = [(x, group.clv) for x, group in zip(claimed, curve, strict=True) if group.clv]
+    yields = [group.yield_ or 0.0 for group in curve]
+    series = [
+        _diagonal(claimed),
+        Series([x for x, _ in closed], [clv for _, clv in closed], "CLV", "value"),
+        Series(claimed, yields, "yield"),
+        Series(claimed, yields, marker="●"),
+    ]
+    signed, caption = "{:+.0%}".format, "every price, in ten groups by claimed edge"
+    return View(tables.response(curve), series, signed, signed, caption)
+
+
+def _draws(replay: "Replay") -> View:
+    draws = replay.draws()
+    shown = draws[:: len(draws) // _MOST_DOTS + 1]
+    implied, modelled = [each[1] for each in shown], [each[2] for each in shown]
+    sample = f"{len(shown):,} of " * (len(shown) < len(draws))
+    caption = (
+        f"The draw: {replay.model.name}'s chance against the market's, "
+        f"in {sample}{counted(len(draws), 'match', 'matches')}"
+    )
+    return View(series=[_diagonal(implied), Series(implied, modelled, marker=".")], caption=caption)
+
+
+def _bets(backtest: "Backtest", formats: Formats) -> Tab:
+    count = len(backtest.bets)
+
+    def view(page: int) -> View:
+        first, last = page * PAGE, min(page * PAGE + PAGE, count)
+        table = tables.bets(backtest.placed(slice(first, last)), formats)
+        return View(table, page=f"{first + 1:,}-{last:,} of {count:,}")
+
+    return Tab(max(-(-count // PAGE), 1), view)
