@@ -16,6 +16,8 @@ from soccerbet_tui.services.workspace import Workspace
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
+pytest_plugins = ["tests.demo", "tests.server"]
+
 SERVICES = ("FOOTBALL_DATA", "OPENFOOTBALL", "ODDS_API")
 
 

@@ -92,7 +92,6 @@ class Downloader:
         self._client = httpx.Client(
             headers={"User-Agent": f"soccerbet-tui/{version('soccerbet-tui')}"},
             timeout=PATIENCE_SECONDS,
-            verify=self._base.startswith("https"),  # Loading certificates is slow.
         )
 
     def __enter__(self) -> Self:

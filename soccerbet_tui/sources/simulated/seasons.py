@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.grids import Ints
+from soccerbet_tui.sources.simulated.calendar import opening_day
 
 _BASE_RATE = np.log([1.48, 1.17])  # Home, away.
 _SPREAD = 0.17  # Of a division's attacks, and of its defences, in log goals.
@@ -33,12 +33,6 @@ class Season(NamedTuple):
     closing_rates: Floats
     true_rates: Floats
     goals: Ints
-
-
-def opening_day(year: int) -> date:
-    """The first Friday of August."""
-    august = date(year, 8, 1)
-    return august + timedelta(days=(4 - august.weekday()) % 7)
 
 
 def generator(*keys: object) -> np.random.Generator:

@@ -1,0 +1,64 @@
+"""`sync`: download results, fixtures and prices."""
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import league_option
+from soccerbet_tui.cli.output import progress_line, say
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.services.live import plan_live, refresh_live
+from soccerbet_tui.services.sync import DEFAULT_SEASONS, TERMS, note_terms_shown, sync, terms_due
+from soccerbet_tui.services.sync_report import SyncReport
+from soccerbet_tui.services.workspace import Workspace
+
+
+@click.command("sync")
+@league_option
+@click.option(
+    "--seasons",
+    type=click.IntRange(min=1),
+    default=DEFAULT_SEASONS,
+    show_default=True,
+    metavar="N",
+    help="How many seasons, counting this one.",
+)
+@click.option("--live", is_flag=True, help="Also fetch live prices. Spends The Odds API credits.")
+@click.option("--scores", is_flag=True, help="As --live, with every league's latest scores too.")
+@click.option("--cost", is_flag=True, help="Only say what --live would cost, and what is left.")
+@pass_workspace
+def sync_command(
+    workspace: Workspace,
+    leagues: tuple[str, ...],
+    seasons: int,
+    live: bool,
+    scores: bool,
+    cost: bool,
+) -> None:
+    """Download results, fixtures and prices, then settle bets.
+
+    The free feeds need no key, and credits are spent only with --live or --scores.
+    """
+    if cost:
+        click.echo(plan_live(workspace, leagues, all_scores=scores).describe())
+        return
+    if terms_due(workspace):
+        say(TERMS)
+        note_terms_shown(workspace)
+    with progress_line() as progress:
+        reports = [sync(workspace, leagues, seasons, progress)]
+    _tell(reports[0])
+    if live or scores:
+        plan = plan_live(workspace, leagues, all_scores=scores)
+        say(plan.describe())
+        with progress_line() as progress:
+            reports.append(refresh_live(workspace, plan, progress))
+        _tell(reports[1])
+    if reports[-1].questions:
+        say("Run `alias` to see the names in question.")
+    if any(report.failed for report in reports):
+        raise UserError("Not everything could be updated. What was stored before is untouched.")
+
+
+def _tell(report: SyncReport) -> None:
+    for line in (*report.lines(), report.outcome):
+        say(line)
