@@ -10,10 +10,13 @@ from soccerbet_tui.core.text import slug
 
 _SHORT_FORMS = {"utd": "united", "rvs": "rovers", "saint": "st"}
 # Words that say "football club", or join other words.
-_FORMS = frozenset(
-    ["fc", "afc", "cf", "sc", "ac", "as", "ss", "ssc", "us", "sv", "fsv", "tsg", "tsv", "vfb", "vfl", "spvgg", "cd", "ud", "sd", "rc", "rcd", "ca", "bc", "cfc", "acf", "aj", "ogc", "osc", "sco", "fk", "sk", "jk", "bk", "if", "kv", "club", "calcio", "football", "futbol", "de", "the", "and"]
-)
-_NICKNAMES = frozenset(["united", "city", "town", "county", "rovers", "wanderers", "athletic", "albion"])
+_FORM_WORDS = """
+    fc afc cf sc ac as ss ssc us sv fsv tsg tsv vfb vfl spvgg cd ud sd rc rcd ca bc cfc acf aj ogc
+    osc sco fk sk jk bk if kv club calcio football futbol de the and
+"""
+_NICKNAME_WORDS = "united city town county rovers wanderers athletic albion"
+_FORMS = frozenset(_FORM_WORDS.split())
+_NICKNAMES = frozenset(_NICKNAME_WORDS.split())
 _ALIKE = 0.75
 
 
@@ -28,6 +31,7 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(_SHORT_FORMS.get(word, word) for word in slug(name).split("-"))
 
 
+@lru_cache(maxsize=16_384)
 def name_key(name: str) -> str:
     """Equal for spellings that differ only in case, accents, spaces and punctuation."""
     return "".join(words(name))
@@ -38,9 +42,13 @@ def respelled(country: str, name: str) -> str | None:
     return _known(country).respellings.get(name_key(name))
 
 
+def listed_as(country: str, name: str) -> str | None:
+    """The well-known club that has just this among its spellings."""
+    return _known(country).by_key.get(name_key(name))
+
+
 def well_known(country: str, name: str) -> str | None:
-    known = _known(country)
-    return known.by_key.get(name_key(name)) or known.by_core.get(_core(name))
+    return listed_as(country, name) or _known(country).by_core.get(_core(name))
 
 
 def known_to_differ(country: str, name: str, club: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from soccerbet_tui.core.club_names import name_key, respelled
+from soccerbet_tui.core.club_names import listed_as, name_key, respelled
 from soccerbet_tui.core.reports import Source
 
 
@@ -37,6 +37,9 @@ class ClubRegister:
     def club_of(self, name: str) -> str:
         """The one spelling of a name that is taken at its word."""
         name = self._aliases.get(name_key(name), name)
+        known = listed_as(self.country, name)
+        if known and name_key(known) in self._latest and name_key(name) not in self._aliases:
+            return known
         return respelled(self.country, name) or self._latest.get(name_key(name), name)
 
     def answer_for(self, name: str) -> str | None:

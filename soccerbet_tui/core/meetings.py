@@ -59,10 +59,15 @@ def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meet
     usual = league in LEAGUES and not LEAGUES[league].extra and league not in _REPEAT_MEETINGS
     season = _Season(usual and not repeats, max((report.day for report in results), default=0))
     for pair in by_pair.values():
-        if len(pair) == 1:
-            yield Meeting(1, pair[0], pair, season.has_lapsed(pair[0]))
-        else:
+        if len(pair) > 1:
             yield from season.meetings(pair)
+        elif _makes_a_match(pair):
+            yield Meeting(1, pair[0], pair, season.has_lapsed(pair[0]))
+
+
+def _makes_a_match(group: list[StoredReport]) -> bool:
+    """A file of statistics only adds to matches that another source has."""
+    return group[0].source != Source.STATISTICS or any(r.source != Source.STATISTICS for r in group)
 
 
 def _trust(report: StoredReport) -> tuple[bool, int, int, int]:
@@ -77,7 +82,7 @@ class _Season(NamedTuple):
         return report.home_goals is None and report.day < self.last_result
 
     def meetings(self, reports: list[StoredReport]) -> Iterator[Meeting]:
-        groups = sorted(self._groups(reports), key=self._first_listed)
+        groups = sorted(filter(_makes_a_match, self._groups(reports)), key=self._first_listed)
         for number, group in enumerate(groups, 1):
             lead = self._lead(group)
             agreeing = [

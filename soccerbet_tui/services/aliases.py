@@ -88,7 +88,7 @@ def _refuse_opponents(workspace: Workspace, country: str, name: str, club: str) 
 
 def _apply(workspace: Workspace, country: str) -> None:
     from soccerbet_tui.services.joining import rejoin
-    from soccerbet_tui.services.settlement import settle
+    from soccerbet_tui.services.relinking import catch_up
 
     rejoin(workspace, country)
-    settle(workspace)
+    catch_up(workspace)

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -19,6 +21,10 @@ _NUMERIC = re.compile(
     r"(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(\d{4}|\d\d)(?:(?:[ ,T]|- |at )+(.+))?",
     re.ASCII | re.IGNORECASE,
 )
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.] ?(\d\d?) ?[-/.] ?(\d\d?)\.?", re.ASCII)
+_TRAILING_TIME = re.compile(
+    r"(?:,? (?:at |- )?|(?<=\d)T)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?:Z|[+-]\d\d:\d\d)?)$"
+)
 _SERIAL = re.compile(r"[1-7]\d{4}([.,]\d+)?", re.ASCII)
 _SERIAL_ZERO = datetime.fromisoformat("1899-12-30")
 _HOURS_AND_MINUTES = re.compile(r"^(\d\d?)[.h]?(\d\d)\b(?!:)", re.ASCII)
@@ -26,18 +32,22 @@ _ZONES = {"UTC": 0, "GMT": 0, "BST": 3600, "CET": 3600, "CEST": 7200}
 # A part that dateutil fills in from its default was not in the text.
 _DEFAULTS = (datetime.fromisoformat("2004-01-01"), datetime.fromisoformat("2008-03-03T03:00"))
 _LAST_SHORT_YEAR = 68
+_LONGEST = 60
 
 
 class Moment(NamedTuple):
     date: date
-    time: time | None = None  # It has a zone if the text gave one.
+    time: "time | None" = None  # It has a zone if the text gave one.
 
 
 def read_dates(cells: Sequence[str], order: DateOrder | None = None) -> list[Moment | None]:
     """None for a cell that is not a date. With no `order`, the column itself must show it."""
-    texts = dict.fromkeys(cells)
-    day_first = (order or _order_shown(texts)) == "day-first"
-    moments = {text: _parse_moment(text.strip(), day_first) for text in texts}
+    parts = {text: _split_off_time(text.strip()) for text in dict.fromkeys(cells)}
+    day_first = _order_of(dict.fromkeys(day for day, _ in parts.values()), order) == "day-first"
+    moments = {}
+    for text, (day, clock) in parts.items():
+        moment = _parse_moment(day, day_first)
+        moments[text] = Moment(moment.date, parse_time(clock)) if moment and clock else moment
     return [moments[cell] for cell in cells]
 
 
@@ -45,48 +55,65 @@ def read_dates(cells: Sequence[str], order: DateOrder | None = None) -> list[Mom
 def parse_time(text: str) -> time | None:
     """`15:00`, `15.00`, `3pm`, `3:00 PM` or `15:00:00+01:00`."""
     typed = text.strip()
-    if re.fullmatch(r"0[.,]\d{3,}|0[.,](5|75)", typed, re.ASCII):  # A spreadsheet's part of a day.
+    if re.fullmatch(r"0[.,](\d{3,}|5|75)", typed, re.ASCII):  # A spreadsheet's part of a day.
         return _from_serial(typed).time
-    readings = _readings(_HOURS_AND_MINUTES.sub(r"\1:\2", typed))
+    typed = _HOURS_AND_MINUTES.sub(r"\1:\2", typed)
+    if typed[2:3] == ":":
+        with suppress(ValueError):
+            return time.fromisoformat(typed)
+    readings = _readings(typed)
     return readings[0].timetz() if readings and readings[0].hour == readings[1].hour else None
 
 
-def _order_shown(texts: Iterable[str]) -> DateOrder:
-    examples: dict[str, str] = {}
-    for text in texts:
-        if _NUMERIC.fullmatch(text.strip()):
-            by_day, by_month = (_parse_moment(text.strip(), first) for first in (True, False))
-            if by_day != by_month:
-                shown = "either" if by_day and by_month else "day" if by_day else "month"
-                examples.setdefault(shown, quoted(text))
+def _split_off_time(text: str) -> tuple[str, str]:
+    """So that a column of many moments on few days has few dates to read."""
+    parts = _TRAILING_TIME.search(text) if len(text) <= _LONGEST else None
+    return (text[: parts.start()], parts[1]) if parts and parts.start() >= 6 else (text, "")
+
+
+def _order_of(texts: Iterable[str], chosen: DateOrder | None) -> DateOrder:
+    shown: dict[str, list[str]] = defaultdict(list)
+    for text in filter(_NUMERIC.fullmatch, texts):
+        by_day, by_month = (_parse_moment(text, first) for first in (True, False))
+        if by_day != by_month:
+            order = "either" if by_day and by_month else "day-first" if by_day else "month-first"
+            shown[order].append(quoted(text))
+    if chosen:
+        other = "month-first" if chosen == "day-first" else "day-first"
+        # One such date is a slip. Several mean that the doubtful ones would be misread.
+        if chosen not in shown and len(shown[other]) > 1:
+            raise UserError(f"Dates such as {shown[other][0]} are {other}. Pass --dates {other}.")
+        return chosen
     options = "Pass --dates day-first or --dates month-first."
-    if "day" in examples and "month" in examples:
+    if "day-first" in shown and "month-first" in shown:
         raise UserError(
-            f"The dates mix day-first ({examples['day']}) and month-first ({examples['month']}). "
-            f"Correct them, or leave one kind out: {options}"
+            f"The dates mix day-first ({shown['day-first'][0]}) and month-first "
+            f"({shown['month-first'][0]}). Correct them, or leave one kind out. {options}"
         )
-    if list(examples) == ["either"]:
+    if list(shown) == ["either"]:
         raise UserError(
-            f"Dates such as {examples['either']} could be day-first or month-first. {options}"
+            f"Dates such as {shown['either'][0]} could be day-first or month-first. {options}"
         )
-    return "month-first" if "month" in examples else "day-first"
+    return "month-first" if "month-first" in shown else "day-first"
 
 
 @lru_cache(maxsize=16_384)
 def _parse_moment(text: str, day_first: bool) -> Moment | None:
     moment = None
-    if parts := _NUMERIC.fullmatch(text):
-        first, second, year = map(int, parts.groups()[:3])
-        if len(parts[3]) == 2:
-            year += 2000 if year <= _LAST_SHORT_YEAR else 1900
-        try:
+    try:
+        if parts := _NUMERIC.fullmatch(text):
+            first, second, year = map(int, parts.groups()[:3])
+            if len(parts[3]) == 2:
+                year += 2000 if year <= _LAST_SHORT_YEAR else 1900
             day = date(year, second, first) if day_first else date(year, first, second)
-        except ValueError:
-            return None
-        moment = Moment(day, parse_time(parts[4]) if parts[4] else None)
-    elif _SERIAL.fullmatch(text):
+            moment = Moment(day, parse_time(parts[4]) if parts[4] else None)
+        elif parts := _YEAR_FIRST.fullmatch(text):
+            moment = Moment(date(*map(int, parts.groups())))
+    except ValueError:
+        return None
+    if _SERIAL.fullmatch(text):
         moment = _from_serial(text)
-    elif not re.fullmatch(r"\d{1,7}", text) and (readings := _readings(text)):
+    elif not moment and not re.fullmatch(r"\d{1,7}", text) and (readings := _readings(text)):
         one, other = readings
         if one.date() == other.date():
             moment = Moment(one.date(), one.timetz() if one.hour == other.hour else None)
@@ -101,7 +128,7 @@ def _from_serial(text: str) -> Moment:
 
 def _readings(text: str) -> list[datetime]:
     """The text read against each of the two defaults, or nothing if it cannot be."""
-    if not 0 < len(text) <= 60:
+    if not 0 < len(text) <= _LONGEST:
         return []
     from dateutil.parser import parse
 

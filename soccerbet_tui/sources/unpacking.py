@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 import warnings
 import zipfile
 import zlib
@@ -24,6 +25,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORD = re.compile(r"[^\W\d_]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _SAMPLE = 65_536
+_LARGE = 5_000_000
 
 
 class NotDataError(UserError):
@@ -79,14 +81,14 @@ def header_score(rows: list[list[str]], index: int) -> float:
 
 def _check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise UserError(f"It is over the limit of {MAX_BYTES // 1_000_000} MB, unpacked.")
+        raise NotDataError(f"It is over the limit of {MAX_BYTES // 1_000_000} MB, unpacked.")
 
 
 def _text_rows(raw: bytes) -> list[list[str]]:
     text = decode(raw)
     sample = text[:_SAMPLE].lstrip()
     if not sample:
-        raise UserError("It is empty.")
+        raise NotDataError("It is empty.")
     if sample[:200].casefold().startswith(("<!doctype", "<html", "<?xml", "<head")):
         raise NotDataError("It is a web page, not a table.")
     if len(_CONTROL.findall(sample.rstrip("\x00"))) * 100 > len(sample):
@@ -95,9 +97,12 @@ def _text_rows(raw: bytes) -> list[list[str]]:
         score, delimiter = max((_fit(sample, mark), mark) for mark in _DELIMITERS)
         if score < 2:
             raise NotDataError("It is not a table: no row has two column names.")
-        return list(_split(text, delimiter))
+        if len(text) < _LARGE:
+            return list(_split(text, delimiter))
+        # Sharing equal cells takes a little longer and a fraction of the memory.
+        return [list(map(sys.intern, row)) for row in _split(text, delimiter)]
     except csv.Error as error:
-        raise UserError(f"It is not a table, or a quotation mark is left open ({error}).") from None
+        raise NotDataError(f"It is not a table, or a quote is left open ({error}).") from None
 
 
 def _fit(sample: str, delimiter: str) -> float:

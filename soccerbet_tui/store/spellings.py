@@ -20,7 +20,7 @@ def season_spellings(cache: Database, league: str, season: str) -> list[Spelling
 
 
 def waiting_spellings(cache: Database) -> list[Spelling]:
-    return _select(cache, "club IS NULL", {})
+    return _select(cache, "club IS NULL AND candidates != ''", {})
 
 
 def names_in_results(cache: Database, league: str, season: str) -> list[str]:

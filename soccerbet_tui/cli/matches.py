@@ -1,0 +1,109 @@
+"""The `matches` and `leagues` commands."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+from typing import Any
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import format_option, from_option, league_option, to_option
+from soccerbet_tui.cli.output import MATCH_COLUMNS, Kind, match_row, print_rows, say
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.reports import STATISTICS
+from soccerbet_tui.services import leagues as league_service
+from soccerbet_tui.services.matches import statistics_of, stored_matches
+from soccerbet_tui.services.workspace import Workspace
+
+_SIDES = ("home", "away")
+_SCORE_COLUMNS = {f"{side}_goals": Kind.COUNT for side in _SIDES}
+_DETAIL_COLUMNS = {"note": Kind.TEXT} | {
+    f"{side}_{name}": Kind.NUMBER if name == "xg" else Kind.COUNT
+    for name in STATISTICS
+    for side in _SIDES
+}
+_LEAGUE_COLUMNS = dict.fromkeys(league_service.LeagueRow._fields, Kind.TEXT) | {
+    "matches": Kind.COUNT
+}
+
+
+@click.command("matches")
+@league_option
+@from_option
+@to_option
+@click.option("--details", is_flag=True, help="Add statistics, and mark postponed matches.")
+@format_option
+@pass_workspace
+def matches_command(
+    workspace: Workspace,
+    leagues: tuple[str, ...],
+    first: date | None,
+    last: date | None,
+    details: bool,
+    output_format: str,
+) -> None:
+    """List stored matches, oldest first. Kick-offs are in UTC."""
+    codes = league_service.resolve_leagues(workspace, leagues)
+    if not codes:
+        say("No league is followed yet. Use `import`, `sync --league` or `leagues follow`.")
+    matches = stored_matches(workspace, codes, first, last)
+    statistics = statistics_of(workspace, matches) if details else {}
+    columns = MATCH_COLUMNS | _SCORE_COLUMNS | (_DETAIL_COLUMNS if details else {})
+    print_rows(columns, _match_rows(matches, statistics), output_format)
+
+
+def _match_rows(
+    matches: list[Match], statistics: Mapping[str, Mapping[str, tuple[float, float]]]
+) -> Iterator[dict[str, Any]]:
+    for match in matches:
+        row = match_row(match)
+        row["home_goals"], row["away_goals"] = match.score or (None, None)
+        row["note"] = (
+            "postponed" if match.postponed else "awarded?" if match.looks_awarded else None
+        )
+        for name, pair in statistics.get(match.match_id, {}).items():
+            row[f"home_{name}"], row[f"away_{name}"] = pair
+        yield row
+
+
+@click.group("leagues", invoke_without_command=True)
+@format_option
+@click.pass_context
+def leagues_command(context: click.Context, output_format: str) -> None:
+    """List, find, follow or drop leagues. With no subcommand, lists them all."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_command, search=(), output_format=output_format)
+
+
+@leagues_command.command("list")
+@click.argument("search", nargs=-1)
+@format_option
+@pass_workspace
+def list_command(workspace: Workspace, search: tuple[str, ...], output_format: str) -> None:
+    """List leagues: all, or those whose name, code or country fits SEARCH."""
+    rows = (
+        row._asdict() | {"followed": "yes" if row.followed else "no"}
+        for row in league_service.list_leagues(workspace, " ".join(search))
+    )
+    print_rows(_LEAGUE_COLUMNS, rows, output_format)
+
+
+@leagues_command.command("follow")
+@click.argument("names", nargs=-1, required=True)
+@pass_workspace
+def follow_command(workspace: Workspace, names: tuple[str, ...]) -> None:
+    """Follow leagues, by code or name. `sync` then downloads them."""
+    _say_followed(league_service.follow(workspace, names))
+
+
+@leagues_command.command("drop")
+@click.argument("names", nargs=-1, required=True)
+@pass_workspace
+def drop_command(workspace: Workspace, names: tuple[str, ...]) -> None:
+    """Stop following leagues. Their matches and your bets on them stay."""
+    _say_followed(league_service.drop(workspace, names))
+
+
+def _say_followed(codes: tuple[str, ...]) -> None:
+    say(f"Following {', '.join(league(code).name for code in codes) or 'no league'}.")

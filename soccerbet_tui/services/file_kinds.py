@@ -1,0 +1,74 @@
+"""Telling a file's kind from its content, and handing it to that kind's reader."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from soccerbet_tui.core.leagues import LEAGUES
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.core.reports import Listing
+from soccerbet_tui.services import extra_files
+from soccerbet_tui.services.imported import FileOutcome, ImportOptions, ImportReport
+from soccerbet_tui.services.leagues import own_leagues
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources.table import Table, read_tables
+from soccerbet_tui.sources.unpacking import decode
+
+Later = Callable[[ImportReport, Progress], FileOutcome]  # To run once the matches are stored.
+
+_JSON = re.compile(r'\s*(?:(\{)\s*["}]|\[\s*[{\]])')
+_OPENING = 400
+
+
+def read_by_kind(
+    workspace: Workspace, name: str, raw: bytes, options: ImportOptions, leagues: Sequence[str]
+) -> list[Listing] | Later:
+    """Matches are read now. `leagues` are those of the files read before this one."""
+    from soccerbet_tui.sources import history_columns, match_files, match_rows, openfootball
+
+    history = partial(_import_history, workspace, name, raw, options)
+    if opening := _JSON.match(decode(raw[:_OPENING])):
+        return [openfootball.read_schedule(raw)] if opening[1] else history
+    tables = read_tables(raw)
+    if options.columns or any(history_columns.is_history(table.titles) for table in tables):
+        return history
+    if extras := [table for table in tables if extra_files.recognises(table)]:
+        return partial(_import_extras, workspace, name, extras, options)
+    zone = options.timezone or workspace.settings.timezone
+    own = [*own_leagues(workspace), *(code for code in leagues if code not in LEAGUES)]
+    choices = (options.league, options.dates, ZoneInfo(zone) if zone else None, own)
+    return match_files.listings_in(tables, match_rows.MatchOptions(*choices))
+
+
+def _import_extras(
+    workspace: Workspace,
+    name: str,
+    tables: Sequence[Table],
+    options: ImportOptions,
+    report: ImportReport,
+    progress: Progress,
+) -> FileOutcome:
+    if options.preview:
+        return FileOutcome(name, "imported", "xG or players")
+    with workspace.cache.transaction():
+        parts = [extra_files.import_table(workspace, table, options) for table in tables]
+    notes = tuple(note for _, its_notes in parts for note in its_notes)
+    return FileOutcome(name, "imported", "; ".join(summary for summary, _ in parts), notes)
+
+
+def _import_history(
+    workspace: Workspace,
+    name: str,
+    raw: bytes,
+    options: ImportOptions,
+    report: ImportReport,
+    progress: Progress,
+) -> FileOutcome:
+    from soccerbet_tui.services.history_import import import_history
+    from soccerbet_tui.sources.history_columns import HistoryOptions
+
+    choices = HistoryOptions(options.columns, options.dates, options.account, options.preview)
+    history = import_history(workspace, name, raw, choices, progress)
+    report.histories.append(history)
+    return FileOutcome(name, "imported", "a bet history", tuple(history.lines()))

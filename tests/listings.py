@@ -1,0 +1,12 @@
+"""Putting invented matches into a workspace through the real importer."""
+
+from soccerbet_tui.services.imported import ImportOptions
+from soccerbet_tui.services.importing import import_files
+
+
+def store_matches(workspace, text, **options):
+    report = import_files(
+        workspace, [("test.csv", text.encode())], options=ImportOptions(**options)
+    )
+    assert not report.failed, report.lines()
+    return report
