@@ -37,7 +37,7 @@ class Spread(NamedTuple):
 
 
 class RunningTotals(NamedTuple):
-    """Profit so far at the end of some days: real, as the model claimed, and by the closing line."""
+    """Profit so far, day by day: real, as the model claimed, and by the closing line."""
 
     days: list[int]
     profit: list[float]

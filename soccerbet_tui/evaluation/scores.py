@@ -61,7 +61,7 @@ def beside_the_market(name: str, forecasts: Forecasts, table: MatchTable) -> dic
 def shared_matches(probabilities: Mapping[str, Floats], table: MatchTable) -> NDArray[np.bool_]:
     """The played matches that all cover. One that covers none does not hold the others back."""
     covered = [table.played & ~np.isnan(each[:, 0]) for each in probabilities.values()]
-    return np.logical_and.reduce([table.played, *(rows for rows in covered if rows.any())])
+    return np.array([table.played, *(rows for rows in covered if rows.any())]).all(axis=0)
 
 
 def score_together(probabilities: Mapping[str, Floats], table: MatchTable) -> dict[str, Scores]:

@@ -31,7 +31,7 @@ class Trial:
 
 
 def make_strategy(values: Mapping[str, Any]) -> tuple[Strategy, dict[str, float]]:
-    """A strategy and the Kelly settings that it overrides, from values by name. None is not given."""
+    """A strategy and the Kelly settings that it overrides, from the values that are not None."""
     given = {name: value for name, value in values.items() if value is not None}
     chosen = {each.name: given[each.name] for each in fields(Strategy) if each.name in given}
     return Strategy(**chosen), {name: given[name] for name in KELLY_LIMITS if name in given}

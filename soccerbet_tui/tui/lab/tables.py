@@ -230,7 +230,12 @@ def box_plots(spreads: Sequence["Spread"]) -> Table:
             line = " " * low + "─" * (lower - low) + "▒" * (median - lower) + "█"
             line += "▒" * (upper - median) + "─" * (high - upper)
             label = each.result if each.result == "draw" else f"{each.result} win"
-            cells = [label, f"{each.matches:,}", f"{each.mean:+.2f}", Span(line, each.result)]
+            cells: list[Styled] = [
+                label,
+                f"{each.matches:,}",
+                f"{each.mean:+.2f}",
+                Span(line, each.result),
+            ]
             rows.append(Row((source, each.result), cells))
         rows += [] if found else [note(Span("None is stored for these matches.", "muted"))]
     side = _BOX_WIDTH // 2
