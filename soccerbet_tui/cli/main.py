@@ -70,8 +70,10 @@ class LazyGroup(click.Group):
             raise click.ClickException(f"{where}{error.strerror or error}") from error
         except Exception as error:
             from soccerbet_tui.services.crash_log import log_crash
+            from soccerbet_tui.services.workspace import open_workspace
 
-            raise click.ClickException(log_crash(ctx.obj.workspace, error)) from error
+            workspace = open_workspace(ctx.params["data_dir"], None, demo=False)
+            raise click.ClickException(log_crash(workspace, error)) from error
 
 
 @click.group(
@@ -83,6 +85,7 @@ class LazyGroup(click.Group):
     "--data-dir",
     type=click.Path(file_okay=False, path_type=Path),
     envvar="SOCCERBET_DATA_DIR",
+    callback=lambda ctx, param, folder: folder and folder.expanduser(),
     metavar="DIR",
     help="The folder for your records, the cache and the settings.",
 )
@@ -92,7 +95,7 @@ class LazyGroup(click.Group):
 @click.pass_context
 def cli(ctx: click.Context, data_dir: Path | None, demo: bool, as_of: str | None) -> None:
     """Fixtures, fair prices, value bets and a bankroll ledger. With no command, opens the app."""
-    ctx.obj = Launch(data_dir and data_dir.expanduser(), as_of, demo)
+    ctx.obj = Launch(data_dir, as_of, demo)
     ctx.call_on_close(ctx.obj.close)
     if ctx.invoked_subcommand is None:
         from soccerbet_tui.tui.app import run_app

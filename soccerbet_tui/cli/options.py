@@ -1,14 +1,12 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from datetime import date
 from typing import Any
 
 import click
 
-from soccerbet_tui.core.clock import YEARS
+from soccerbet_tui.core.clock import parse_day
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.text import quoted
 from soccerbet_tui.models.catalogue import MODELS
 
 
@@ -26,16 +24,7 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
             self.fail(str(error), param, ctx)
 
 
-def _parse_day(text: str) -> date:
-    try:
-        if (day := date.fromisoformat(text.strip())).year in YEARS:
-            return day
-    except ValueError:
-        pass
-    raise UserError(f"{quoted(text)} is not a date. Write it as 2026-02-06.")
-
-
-DAY = Parsed("date", _parse_day)
+DAY = Parsed("date", parse_day)
 MODEL = click.Choice(list(MODELS), case_sensitive=False)
 
 format_option = click.option(

@@ -34,5 +34,14 @@ def parse_moment(text: str) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def parse_day(text: str) -> date:
+    try:
+        if (day := date.fromisoformat(text.strip())).year in YEARS:
+            return day
+    except ValueError:
+        pass
+    raise UserError(f"{quoted(text)} is not a date. Write it as 2026-02-06.")
+
+
 def from_epoch(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import date
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.books import book_key
+from soccerbet_tui.core.clock import parse_day
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.money import parse_amount, plain_money
 from soccerbet_tui.core.odds import OddsFormat
@@ -87,13 +87,6 @@ def _max_odds(value: object) -> float:
     return float(str(value))
 
 
-def _day(value: object) -> date:
-    try:
-        return date.fromisoformat(str(value).strip())
-    except ValueError:
-        raise UserError("Write the date as 2026-02-06.") from None
-
-
 def _commission(value: object) -> float:
     if (rate := parse_rate(value)) >= 0.5:
         raise UserError("Commission must be under 50%. Write 2% as 0.02 or 2%.")
@@ -117,7 +110,7 @@ _READERS: dict[str, Reader] = {
     "live_markets": _list_of(_choice(Settings.live_markets)),
     "max_odds": _max_odds,
     "stake_unit": _amount,
-    "paused_until": _optional(_day),
+    "paused_until": _optional(lambda value: parse_day(str(value))),
     "terms_shown": lambda value: str(value).casefold() == "true",
     "keys": _table_of(_text, _text),
     **dict.fromkeys(
