@@ -1,0 +1,249 @@
+"""What is, and above all what is not, a value bet."""
+
+from datetime import UTC, date, datetime, timedelta
+from fractions import Fraction
+
+import pytest
+
+from soccerbet_tui.core.offers import Standing
+from soccerbet_tui.core.prices import Quote
+from soccerbet_tui.core.selections import AWAY, DRAW, HOME, parse_selection
+from soccerbet_tui.core.value import Tier
+from soccerbet_tui.services.value import find_value
+from soccerbet_tui.services.week import current_round, load_round, neighbouring_round, upcoming
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.quotes import add_quotes
+from tests.listings import store_matches
+
+MATCH = "E0:2025-26:ashford:belmont:1"
+FRIDAY = "2026-02-06T18:00"
+SATURDAY = "2026-02-07T11:00"
+BOOKS = ("B365", "BFD", "BV", "BW", "PP", "BFE", "Avg")
+USUAL = "2.05,3.4,3.6"
+EXCHANGE = "2.14,3.6,3.85"
+
+
+def store_week(workspace, bet365="2.3,3.2,3.2", exchange=EXCHANGE):
+    """By default, Bet365 is too long about the home side."""
+    header = ",".join(f"{book}{side}" for book in BOOKS for side in "HDA")
+    prices = ",".join([bet365, USUAL, USUAL, USUAL, USUAL, exchange, "2.07,3.38,3.55"])
+    store_matches(
+        workspace,
+        f"Div,Date,Time,HomeTeam,AwayTeam,{header}\nE0,07/02/2026,15:00,Ashford,Belmont,{prices}\n",
+    )
+    workspace.update_settings(model="market")
+
+
+@pytest.fixture
+def tips(rows):
+    def tips(as_of, *options):
+        found = rows("--as-of", as_of, "value", *options)
+        return [(row["tier"], row["selection"], row["book"], float(row["odds"])) for row in found]
+
+    return tips
+
+
+@pytest.fixture
+def quote(run):
+    return lambda as_of, selection, odds, book: run(
+        "--as-of", as_of, "quote", MATCH, selection, "--odds", odds, "--book", book
+    )
+
+
+def at(workspace, moment):
+    return Workspace(workspace.folder, datetime.fromisoformat(moment).replace(tzinfo=UTC))
+
+
+def add_live(workspace, moment, **prices_by_book):
+    seen = at(workspace, moment).clock.now()
+    add_quotes(
+        workspace.records,
+        [
+            Quote(MATCH, book, side, Fraction(odds), seen, "live")
+            for book, prices in prices_by_book.items()
+            for side, odds in zip((HOME, DRAW, AWAY), prices.split(), strict=True)
+        ],
+    )
+
+
+def test_a_price_over_the_consensus_is_value_with_a_stake(workspace, run, rows):
+    store_week(workspace)
+    run("deposit", "1000", "--account", "bet365")
+    (tip,) = rows("--as-of", FRIDAY, "value")
+    probability, edge = float(tip["probability"]), float(tip["edge"])
+    assert (tip["tier"], tip["selection"], tip["book"]) == ("value", "home", "bet365")
+    assert edge == pytest.approx(probability * 2.3 - 1)
+    assert float(tip["min_odds"]) == pytest.approx(1.02 / probability)
+    assert 0 <= 1000 * edge / 1.3 / 4 - float(tip["stake"]) < 0.5
+
+
+def test_a_bet_already_held_is_not_staked_again(workspace, run, rows):
+    store_week(workspace)
+    run("deposit", "1000", "--account", "bet365")
+    bet = ("bet", "add", MATCH, "home", "--odds", "2.3", "--stake", "20", "--account", "bet365")
+    run("--as-of", FRIDAY, *bet)
+    assert [row["stake"] for row in rows("--as-of", FRIDAY, "value")] == ["0.00"]
+
+
+def test_a_started_match_is_never_value(workspace, tips):
+    store_week(workspace)
+    assert tips("2026-02-07T14:59")
+    assert not tips("2026-02-07T15:00")
+
+
+def test_prices_are_hidden_before_their_cut_off_day(workspace, tips):
+    store_week(workspace)
+    assert not tips("2026-02-05T23:00")
+
+
+def test_a_tip_stands_at_a_shorter_price_down_to_the_lowest_worth_taking(workspace, tips, quote):
+    store_week(workspace)
+    quote(SATURDAY, "home", "2.25", "Bet365")
+    assert tips(SATURDAY) == [("value", "home", "bet365", 2.25)]
+    quote(SATURDAY, "home", "2.1", "Bet365")
+    assert tips(SATURDAY) == []
+
+
+def test_a_longer_price_typed_later_is_only_a_lead(workspace, rows, quote):
+    store_week(workspace)
+    assert "news may have moved it" in quote(SATURDAY, "home", "2.4", "Bet365").stderr
+    (tip,) = rows("--as-of", SATURDAY, "value")
+    assert (tip["tier"], tip["odds"], tip["stake"]) == ("lead", "2.4", "")
+
+
+def test_a_later_price_from_a_new_bookmaker_is_a_lead_beside_the_tip(workspace, tips, quote):
+    store_week(workspace)
+    quote(SATURDAY, "home", "2.35", "Coral")
+    assert tips(SATURDAY) == [("value", "home", "bet365", 2.3), ("lead", "home", "coral", 2.35)]
+
+
+def test_a_bookmakers_own_other_prices_confirm_nothing(workspace, tips, quote):
+    store_week(workspace)
+    for side, odds in (("home", "2.4"), ("draw", "3.2"), ("away", "3.1")):
+        quote(SATURDAY, side, odds, "Bet365")
+    assert tips(SATURDAY) == [("lead", "home", "bet365", 2.4)]
+
+
+@pytest.mark.parametrize(
+    ("exchange", "expected"),
+    [
+        (("2.14", "3.6", "3.85"), [("value", "home", "bet365", 2.4)]),
+        (("2.5", "3.5", "3.1"), []),  # The whole market moved: it was news.
+        (("3.85", "3.6", "2.14"), [("lead", "home", "bet365", 2.4)]),  # Typed the wrong way round.
+        (("1.4", "3.6", "3.85"), [("lead", "home", "bet365", 2.4)]),  # A slip of the hand.
+    ],
+)
+def test_the_exchanges_market_typed_in_decides_a_lead(workspace, tips, quote, exchange, expected):
+    store_week(workspace)
+    quote(SATURDAY, "home", "2.4", "Bet365")
+    for side, odds in zip(("home", "draw", "away"), exchange, strict=True):
+        quote("2026-02-07T11:05", side, odds, "Betfair")
+    assert tips("2026-02-07T11:06") == expected
+
+
+def test_the_feeds_prices_are_not_compared_with_newer_live_ones(workspace, tips):
+    store_week(workspace)
+    add_live(workspace, SATURDAY, pinnacle="1.9 3.7 4.4", unibet="1.85 3.6 4.2")
+    assert tips(SATURDAY) == []
+    assert tips(FRIDAY) == [("value", "home", "bet365", 2.3)]
+
+
+def test_live_prices_find_value_and_show_their_movement(workspace, tips):
+    store_week(workspace)
+    sharp = {"pinnacle": "1.9 3.7 4.4", "smarkets": "1.92 3.8 4.5"}
+    add_live(workspace, "2026-02-07T09:00", unibet="1.85 3.6 4.2", **sharp)
+    add_live(workspace, SATURDAY, unibet="2.05 3.4 3.6", **sharp)
+    assert tips(SATURDAY) == [("value", "home", "unibet", 2.05)]
+    (fixture,) = upcoming(at(workspace, SATURDAY), ["E0"])
+    offers = {offer.book: offer for offer in fixture.offers if offer.selection == HOME}
+    assert (offers["unibet"].first_odds, offers["unibet"].odds) == (
+        Fraction("1.85"),
+        Fraction("2.05"),
+    )
+    assert offers["bet365"].standing is Standing.OUTDATED
+
+
+def test_live_prices_from_before_the_feeds_do_not_replace_them(workspace, tips):
+    store_week(workspace)
+    add_live(workspace, "2026-02-04T09:00", pinnacle="2.5 3.4 3.0", unibet="2.4 3.3 2.9")
+    assert tips(FRIDAY) == [("value", "home", "bet365", 2.3)]
+
+
+@pytest.mark.parametrize("bet365", ["3.6,3.4,2.05", "1.01,3.4,3.6", "22,3.4,3.6"])
+def test_a_bad_price_is_no_tip_and_barely_moves_the_consensus(workspace, rows, tips, bet365):
+    store_week(workspace, bet365=USUAL)
+    (sound,) = rows("--as-of", FRIDAY, "fixtures")
+    store_week(workspace, bet365=bet365)
+    (marred,) = rows("--as-of", FRIDAY, "fixtures")
+    assert tips(FRIDAY) == []
+    assert float(marred["p_home"]) == pytest.approx(float(sound["p_home"]), abs=0.003)
+
+
+def test_a_typed_price_too_good_to_be_true_is_no_tip(workspace, tips, quote):
+    store_week(workspace, bet365=USUAL)
+    assert "check the price" in quote(SATURDAY, "home", "3.2", "Bet365").stderr
+    assert tips(SATURDAY) == []
+
+
+def test_only_the_users_bookmakers_give_tips(workspace, run, tips):
+    store_week(workspace)
+    run("settings", "books", "Betfred, Paddy Power")
+    assert tips(FRIDAY) == []
+
+
+def test_an_exchange_price_is_judged_after_commission(workspace):
+    store_week(workspace)
+    (fixture,) = upcoming(at(workspace, FRIDAY), ["E0"], compute=True)
+    verdict = fixture.judge(HOME, "betfair", Fraction("2.14"))
+    assert verdict.edge == pytest.approx(verdict.probability * (1 + 1.14 * 0.95) - 1)
+    assert fixture.judge(HOME, "betfair", Fraction(verdict.min_odds)).edge == pytest.approx(0.02)
+
+
+def test_a_lay_is_judged_on_its_liability(workspace):
+    store_week(workspace)
+    (fixture,) = upcoming(at(workspace, FRIDAY), ["E0"], compute=True)
+    lay = fixture.judge(AWAY, "betfair", Fraction(3), lay=True)
+    assert lay.edge == pytest.approx(((1 - lay.probability) * 0.95 - lay.probability * 2) / 2)
+    assert fixture.judge(AWAY, "betfair", Fraction(lay.min_odds), True).edge == pytest.approx(0.02)
+
+
+def test_an_unproven_market_gives_leads(workspace):
+    store_week(workspace)
+    (fixture,) = upcoming(at(workspace, FRIDAY), ["E0"], compute=True)
+    score = parse_selection("1-1")
+    verdict = fixture.judge(parse_selection("btts yes"), "bet365", Fraction("2.2"))
+    assert (verdict.tier, verdict.reason) == (Tier.LEAD, "market is unproven on btts")
+    assert score in {row.selection for row in fixture.rows}
+
+
+def test_a_pause_hides_the_tips_and_says_why(workspace, run):
+    store_week(workspace)
+    run("settings", "paused_until", "2026-03-01")
+    board = find_value(at(workspace, FRIDAY), ["E0"])
+    assert (board.value, board.leads, board.misses) == ([], [], [])
+    assert "paused" in board.stopped.casefold()
+
+
+def test_a_forecast_is_cached_until_its_prices_change(workspace):
+    store_week(workspace)
+    friday = at(workspace, FRIDAY)
+    assert upcoming(friday, ["E0"])[0].pending
+    computed = upcoming(friday, ["E0"], compute=True)[0]
+    assert upcoming(friday, ["E0"])[0].forecast == computed.forecast
+    store_week(workspace, exchange="2.2,3.6,3.7")
+    assert upcoming(friday, ["E0"])[0].pending
+
+
+def test_rounds_page_over_empty_weeks(workspace):
+    store_matches(
+        workspace,
+        "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\n"
+        "E0,13/01/2026,Ashford,Corby,2,0\nE0,07/02/2026,Belmont,Ashford,1,1\n",
+    )
+    monday = at(workspace, "2026-02-02T12:00")
+    start = current_round(monday, "E0")
+    assert start == date(2026, 2, 6)
+    assert neighbouring_round(monday, "E0", start, -1) == date(2026, 1, 13)
+    assert neighbouring_round(monday, "E0", start, 1) is None
+    shown = load_round(monday, "E0", start)
+    assert (shown.end - shown.start, shown.form["Ashford"]) == (timedelta(days=3), "W")
