@@ -16,12 +16,20 @@ ExportFormat = Literal["csv", "json"]
 
 def write_ledger(workspace: Workspace, stream: TextIO, export_format: ExportFormat) -> str:
     """Returns what was written, in words."""
-    with workspace.records.transaction():  # So that bets and money are of one moment.
+    with workspace.records.snapshot():  # So that bets and money are of one moment.
         bets = list_bets(workspace, BetFilter(paper=None))
         money = movements(workspace)
     bets.sort(key=lambda bet: bet.bet_id)
     (write_json if export_format == "json" else write_csv)(ledger_rows(bets, money), stream)
     return f"{counted(len(bets), 'bet')} and {counted(len(money), 'money movement')}"
+
+
+def check_target(path: Path) -> Path:
+    if path.suffix.lower() in (".xlsx", ".xls", ".sqlite", ".toml"):
+        raise UserError("An export is CSV or JSON: end its name with .csv or .json.")
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise UserError(f"{path} is not a place for a file. Name one in a folder that exists.")
+    return path
 
 
 def export_ledger(
@@ -32,11 +40,7 @@ def export_ledger(
     overwrite: bool = False,
 ) -> str:
     """The format follows the file's name unless it is given. A failure leaves no partial file."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".sqlite", ".toml"):
-        raise UserError("An export is CSV or JSON: end its name with .csv or .json.")
-    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
-        raise UserError(f"{path} is not a place for a file. Name one in a folder that exists.")
-    if path.exists() and not overwrite:
+    if check_target(path).exists() and not overwrite:
         raise UserError(f"{path} exists already. Choose another name, or pass --force.")
     export_format = export_format or ("json" if path.suffix.lower() == ".json" else "csv")
     # Excel reads CSV as UTF-8 only after a byte-order mark.

@@ -95,7 +95,7 @@ def import_history(
         if report.changes_anything:
             summary = f"Imported {counted(len(report.bets), 'bet')} from {clean(name)}."
             ledger.record_history(
-                workspace, summary, report.bets + report.finished, report.movements
+                workspace, summary, report.bets, report.movements, report.finished
             )
     settle(workspace)
     return report

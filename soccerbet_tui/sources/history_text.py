@@ -123,7 +123,7 @@ def read_selection(text: str, clubs: Clubs | None = None) -> Selection | None:
 
 
 def name_bet(pick: str, market: str, line: str = "") -> str:
-    """One text for a pick, its market and its line. Another market than ours stays in the name."""
+    """One text for a pick, its market and its line. A market that is not ours stays in it."""
     for pattern, template in _MARKETS:
         if not (parts := pattern.fullmatch(market)):
             continue

@@ -1,0 +1,113 @@
+"""A bet as a row of the list, and in full with its history."""
+
+from collections.abc import Sequence
+
+from soccerbet_tui.core.bet_words import score_text
+from soccerbet_tui.core.bets import Bet, Leg, Status
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.ledger import BetOrder, Revision
+from soccerbet_tui.core.tallies import Tally
+from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.formats import Formats, day_text, percent, signed_percent
+from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans
+from soccerbet_tui.tui.slip.outlook import figure
+
+# Each column, under the order that a click on its title sorts by.
+BET_COLUMNS: dict[BetOrder, Column] = {
+    "placed": Column("#", right=True, drop=5),
+    "date": Column("Date"),
+    "match": Column("Match", shrink=16, grow=True),
+    "selection": Column("Selection", shrink=10),
+    "odds": Column("Odds", right=True),
+    "stake": Column("Stake", right=True),
+    "account": Column("Account", shrink=8, drop=3),
+    "status": Column("Status", drop=1),
+    "profit": Column("Profit", right=True),
+    "edge": Column("Edge", right=True, drop=6),
+    "clv": Column("CLV", right=True, drop=4),
+}
+_TONES = {
+    Status.OPEN: "accent",
+    Status.REVIEW: "warning",
+    **dict.fromkeys((Status.WON, Status.HALF_WON), "gain"),
+    **dict.fromkeys((Status.LOST, Status.HALF_LOST), "loss"),
+}
+
+
+def status_span(status: Status) -> Span:
+    return Span(status.value, _TONES.get(status, "muted"))
+
+
+def bet_row(formats: Formats, bet: Bet) -> Row:
+    pick = bet.pick if len(bet.legs) == 1 else f"{len(bet.legs)} legs"
+    cells: list[Styled] = [
+        Span(str(bet.bet_id), "muted"),
+        Span(f"{bet.day.day:2} {bet.day:%b %y}", "muted"),
+        bet.title,
+        f"Free {pick}" if bet.free else pick,
+        formats.odds(bet.odds),
+        formats.money(bet.stake),
+        bet.account,
+        status_span(bet.status),
+        formats.profit(bet.profit),
+        signed_percent(bet.edge),
+        signed_percent(bet.clv),
+    ]
+    return Row(bet.bet_id, cells)
+
+
+def tally_figures(formats: Formats, tally: Tally) -> list[Styled]:
+    return [
+        figure("profit", formats.profit(tally.profit)),
+        figure("yield", signed_percent(tally.yield_)),
+        figure("CLV", signed_percent(tally.clv)),
+    ]
+
+
+def bet_details(formats: Formats, bet: Bet, history: Sequence[Revision]) -> list[Row]:
+    kinds = ("lay " * bet.lay) + ("free " * bet.free) + ("paper " * bet.paper)
+    money = [
+        spans(kinds, Span(formats.money(bet.stake), "strong"), f" with {bet.account}"),
+        status_span(bet.status),
+        figure("odds", formats.odds(bet.odds) if len(bet.legs) > 1 else ""),
+        figure("liability", formats.money(bet.risk) if bet.lay else ""),
+        figure("returned", formats.money(bet.returned))
+        if bet.result
+        else figure("returns", formats.money(bet.potential_return)),
+        figure("commission", formats.money(bet.charged or None)),
+        *(
+            figure("cashed out", f"{formats.money(stake)} for {formats.money(amount)}")
+            for stake, amount in bet.cash_outs
+        ),
+    ]
+    view = [
+        figure(bet.model or "model", percent(bet.probability)),
+        figure("edge", signed_percent(bet.edge)),
+        figure("at the close", percent(bet.closing_probability)),
+        figure("CLV", signed_percent(bet.clv)),
+    ]
+    words = [Span(" ".join(f"#{tag}" for tag in bet.tags), "accent"), bet.note]
+    lines = [_leg_line(formats, leg, len(bet.legs) > 1) for leg in bet.legs]
+    lines += [joined(money), joined(view), joined(words)]
+    lines += [_revision_line(formats, revision) for revision in reversed(history)]
+    return [note(line) for line in lines if line]
+
+
+def _leg_line(formats: Formats, leg: Leg, with_result: bool) -> list[Span]:
+    score = score_text(leg.score) + " (typed)" * leg.typed if leg.score else ""
+    where = league(leg.match.league).name if leg.match.league else ""
+    parts: list[Styled] = [
+        Span(leg.title, "strong"),
+        score,
+        f"{leg.pick} at {formats.odds(leg.odds)}",
+        status_span(leg.result or Status.OPEN) if with_result else "",
+        Span(", ".join(filter(None, (where, day_text(leg.match.date, year=True)))), "muted"),
+    ]
+    return joined(parts)
+
+
+def _revision_line(formats: Formats, revision: Revision) -> list[Span]:
+    action = revision.action
+    how = " (undo)" if action.kind == "undo" else " (imported)" if action.kind == "import" else ""
+    change = Span(f"{formats.moment(action.at)}{how}  {revision.change}", "muted")
+    return joined([change, formats.profit(revision.cash or None)], "  ")

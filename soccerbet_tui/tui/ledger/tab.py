@@ -1,0 +1,69 @@
+"""What the Ledger's tabs share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from soccerbet_tui.core.ledger import Receipt
+from soccerbet_tui.tui.kit.formats import Formats
+from soccerbet_tui.tui.kit.jobs import Jobs
+
+if TYPE_CHECKING:
+    from soccerbet_tui.tui.kit.base_app import BaseApp
+    from soccerbet_tui.tui.ledger.screen import LedgerScreen
+
+
+def key(keys: str, action: str, name: str, tooltip: str, *, show: bool = True) -> Binding:
+    """A binding whose id, for remapping, follows from its name."""
+    return Binding(
+        keys, action, name, show=show, tooltip=tooltip, id=f"ledger.{name.replace(' ', '_')}"
+    )
+
+
+# The tabs that show bets or their sums all obey one filter.
+FILTER_KEYS = [
+    key("slash", "screen.find", "find", "Find bets by club, selection, account, tag or note."),
+    key("f", "screen.filter", "filter", "Choose bets by status, account, league, market or date."),
+    key("p", "screen.paper", "paper", "Switch between real and paper bets.", show=False),
+]
+
+
+class Tab(Widget):
+    app: "BaseApp"
+    DEFAULT_CSS = "Tab { height: 1fr; layout: vertical; }"
+
+    def __init__(self, ledger: "LedgerScreen") -> None:
+        super().__init__()
+        self.ledger = ledger
+        self.workspace = ledger.workspace
+        self.jobs = Jobs(self)
+        self.stale = True
+
+    @property
+    def formats(self) -> Formats:
+        return Formats(self.workspace)
+
+    def reload(self) -> None:
+        raise NotImplementedError
+
+    def take_focus(self) -> None:
+        inside = (each for each in self.screen.focus_chain if self in each.ancestors)
+        self.screen.set_focus(next(inside, None))
+
+    def on_unmount(self) -> None:
+        self.jobs.cancel_all()
+
+    def open(self, dialog: Any, then: Callable[[Any], object] | None = None) -> None:
+        """Show a dialog, and act on its answer unless it is cancelled. A receipt is announced."""
+
+        def answered(answer: Any) -> None:
+            with self.app.guard():
+                outcome = (
+                    then(answer) if then and not (answer is None or answer is False) else answer
+                )
+                if isinstance(outcome, Receipt):
+                    self.app.announce(outcome)
+
+        self.app.push_screen(dialog, answered)
