@@ -16,6 +16,7 @@ COMMANDS = {
     "sync": ("sync", "Download results, fixtures and prices."),
     "leagues": ("matches", "List, follow or drop leagues."),
     "matches": ("matches", "List stored matches."),
+    "clubs": ("clubs", "Attack and defence averages, and squad ratings."),
     "alias": ("aliases", "Say which club a name means."),
     "fixtures": ("week", "The next seven days' matches, with probabilities."),
     "value": ("week", "Their value bets and leads."),

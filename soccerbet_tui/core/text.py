@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Control bytes and direction overrides would be obeyed by the terminal, and lone surrogates
 # cannot be stored.
@@ -14,6 +15,7 @@ def clean(text: str) -> str:
     return " ".join(filter(None, (_UNPRINTABLE.sub("", word) for word in text.split())))
 
 
+@lru_cache(maxsize=16_384)
 def slug(text: str) -> str:
     """Lower-case words joined by hyphens, without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold())
@@ -38,3 +40,9 @@ def as_spreadsheet_text(text: str) -> str:
 
 def from_spreadsheet_text(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def listed(items: list[str], most: int = 5) -> str:
+    """Such as `Ashford, Belmont and 3 more`."""
+    rest = len(items) - most
+    return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -1,0 +1,59 @@
+"""`clubs`: attack and defence averages, and squad ratings."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import format_option, league_option
+from soccerbet_tui.cli.output import Kind, print_rows, say
+from soccerbet_tui.core.players import POSITIONS
+from soccerbet_tui.services.leagues import resolve_leagues
+from soccerbet_tui.services.workspace import Workspace
+
+if TYPE_CHECKING:
+    from soccerbet_tui.services.club_profiles import ClubProfile
+
+_COLUMNS = {
+    "club": Kind.TEXT,
+    "matches": Kind.COUNT,
+    **dict.fromkeys(
+        ("scored", "conceded", *POSITIONS, "offence", "defence", "overall"), Kind.NUMBER
+    ),
+    "known_from": Kind.TEXT,
+}
+
+
+@click.command("clubs")
+@league_option
+@click.option(
+    "--unjoined", is_flag=True, help="List the imported rows that have not joined instead."
+)
+@format_option
+@pass_workspace
+def clubs_command(
+    workspace: Workspace, leagues: tuple[str, ...], unjoined: bool, output_format: str
+) -> None:
+    """Goals scored and conceded a game in the last year, and squads' ratings by position."""
+    from soccerbet_tui.services.club_profiles import club_profiles
+    from soccerbet_tui.services.unjoined import Unjoined, everything_unjoined
+
+    codes = resolve_leagues(workspace, leagues)
+    if unjoined:
+        rows = (each._asdict() for each in everything_unjoined(workspace, codes))
+        print_rows(dict.fromkeys(Unjoined._fields, Kind.TEXT), rows, output_format)
+        return
+    profiles = [profile for code in codes for profile in club_profiles(workspace, code)]
+    print_clubs(profiles, output_format)
+    if output_format == "table" and not any(profile.known_from for profile in profiles):
+        say("No squad ratings are known for these clubs. `import` reads files of players.")
+
+
+def print_clubs(profiles: "Sequence[ClubProfile]", output_format: str) -> None:
+    """A table leaves out the columns that have nothing in them."""
+    rows = [profile._asdict() for profile in profiles]
+    columns = _COLUMNS
+    if output_format == "table" and rows:
+        columns = {name: kind for name, kind in columns.items() if any(row[name] for row in rows)}
+    print_rows(columns, rows, output_format)

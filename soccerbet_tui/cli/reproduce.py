@@ -1,0 +1,99 @@
+"""`reproduce`: the published systems' figures beside ours."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import click
+
+from soccerbet_tui.cli.clubs import print_clubs
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.options import format_option
+from soccerbet_tui.cli.output import Kind, print_rows, progress_line, say
+from soccerbet_tui.services.reproduction.report import SYSTEMS, Figure, Findings, reproduce
+from soccerbet_tui.services.workspace import Workspace
+
+_WIDTH = 100
+_FORMATS = {"exact": ".10f", "yield": "+.1%", "count": ",.0f", "amount": ",.5g", "score": ".4f"}
+_NUMBERS = ("published", "published_high", "ours", "fair")
+_COLUMNS = {
+    **dict.fromkeys(("system", "figure"), Kind.TEXT),
+    **dict.fromkeys(_NUMBERS, Kind.NUMBER),
+    "hindsight": Kind.COUNT,
+    **dict.fromkeys(("note", "lacks"), Kind.TEXT),
+}
+
+
+@click.command("reproduce")
+@click.argument("systems", nargs=-1, type=click.Choice(list(SYSTEMS), case_sensitive=False))
+@format_option
+@pass_workspace
+def reproduce_command(workspace: Workspace, systems: tuple[str, ...], output_format: str) -> None:
+    """Each published figure beside ours and beside a fair test, from your imported files.
+
+    With no system named, all of them. The first run of ddr fits some fifty ensembles, and keeps
+    them.
+    """
+    rows: list[Mapping[str, Any]] = []
+    for system in dict.fromkeys(systems or SYSTEMS):
+        with progress_line() as progress:
+            findings = reproduce(workspace, system, progress)
+        if output_format == "table":
+            _print_findings(system, findings)
+            continue
+        rows += _flat_rows(system, findings)
+        if findings.lacks:
+            say(f"{system}: {_lacking(findings)}")
+    if output_format != "table":
+        print_rows(_COLUMNS, rows, output_format)
+
+
+def _flat_rows(system: str, findings: Findings) -> Iterator[Mapping[str, Any]]:
+    for figure in findings.figures:
+        row = {**figure._asdict(), "system": system, "figure": figure.name}
+        if figure.unit == "text":
+            row["note"] = ", ".join(f"{name} {row[name]}" for name in _NUMBERS if row[name])
+            row |= dict.fromkeys(_NUMBERS)
+        yield row | {"note": row["note"] or None, "lacks": "; ".join(findings.lacks) or None}
+
+
+def _print_findings(system: str, findings: Findings) -> None:
+    click.secho(SYSTEMS[system], bold=True, underline=True)
+    click.echo(f"{textwrap.fill(findings.method, _WIDTH)}\n")
+    rows = [_worded(figure) for figure in findings.figures]
+    for name in ("published", "ours", "fair"):
+        width = max(len(name), *(len(row[name]) for row in rows))
+        for row in rows:
+            row[name.rjust(width)] = row.pop(name).rjust(width)
+    print_rows(
+        dict.fromkeys([*(n for n in rows[0] if n != "note"), "note"], Kind.TEXT), rows, "table"
+    )
+    if findings.clubs:
+        click.echo()
+        print_clubs(findings.clubs, "table")
+    if findings.lacks:
+        click.echo(f"\n{textwrap.fill(_lacking(findings), _WIDTH, break_on_hyphens=False)}")
+    click.echo()
+
+
+def _worded(figure: Figure) -> dict[str, str]:
+    def shown(value: float | str | None) -> str:
+        return "" if value is None else format(value, _FORMATS.get(figure.unit, ""))
+
+    published = shown(figure.published)
+    if figure.unit == "score" and figure.published_high:
+        published = f"{figure.published} to {figure.published_high}"
+    elif figure.published_high:
+        published += f" to {shown(figure.published_high)}"
+    return {
+        "figure": figure.name,
+        "published": published,
+        "ours": shown(figure.ours),
+        "fair": shown(figure.fair),
+        "note": "; ".join(filter(None, ["HINDSIGHT" * figure.hindsight, figure.note])),
+    }
+
+
+def _lacking(findings: Findings) -> str:
+    origin = " Those under mmz4281 are football-data.co.uk's." * ("mmz" in "".join(findings.lacks))
+    return f"Lacking, to be imported: {', '.join(findings.lacks)}.{origin}"
