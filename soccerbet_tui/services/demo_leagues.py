@@ -1,13 +1,17 @@
 """The demo's leagues, simulated and then read by the real importer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from soccerbet_tui.core import cutoff
 from soccerbet_tui.core.clock import UK, YEARS, Clock
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.services.importing import import_files
+from soccerbet_tui.core.reports import Listing, Source
+from soccerbet_tui.core.seasons import season_name
+from soccerbet_tui.services.importing import import_listings
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources.match_files import read_listings
 from soccerbet_tui.sources.simulated.files import WEEKEND, Slot, World, season_files
 from soccerbet_tui.store.matches import list_matches
 
@@ -43,11 +47,17 @@ def import_seasons(workspace: Workspace, years: Sequence[int], known_until: date
     """Returns what settlement had to say."""
     if years[0] < YEARS[0] or years[-1] + 1 > YEARS[-1]:
         raise UserError(f"The demo runs from {YEARS[0] + 3} to {YEARS[-1] - 1}.")
-    files = season_files(WORLD, years, known_until)
-    report = import_files(workspace, files, follow=not workspace.settings.leagues)
-    if report.failed:
-        raise UserError(f"The demo could not be built. {report.summary()}")
+    listings = [_read(content) for _, content in season_files(WORLD, years, known_until)]
+    report = import_listings(workspace, listings, follow=not workspace.settings.leagues)
     return report.settled.summary if report.settled else ""
+
+
+def _read(content: bytes) -> Listing:
+    """A season with no results yet would pass for a list of the next few days' fixtures."""
+    [listing] = read_listings(content)
+    season = season_name(listing.reports[0].date.year)
+    reports = [report._replace(season=season) for report in listing.reports]
+    return replace(listing, source=Source.RESULTS, reports=reports)
 
 
 def next_change(workspace: Workspace, moment: datetime) -> datetime:

@@ -47,12 +47,14 @@ def sync(
     from soccerbet_tui.services.sync_run import SyncRun
 
     codes = leagues_in_feed(workspace, leagues)
-    report = SyncRun(workspace, codes, seasons, progress).run()
-    stored = stored_leagues(workspace.cache)
-    report.leagues = tuple(code for code in codes if code in stored)
-    if report.leagues:
-        follow(workspace, report.leagues)
-        warm(workspace, progress)
+    try:
+        report = SyncRun(workspace, codes, seasons, progress).run()
+    finally:  # What arrived before a cancel is followed too.
+        stored = stored_leagues(workspace.cache)
+        if loaded := tuple(code for code in codes if code in stored):
+            follow(workspace, loaded)
+    report.leagues = loaded
+    warm(workspace, progress)
     return report
 
 

@@ -102,11 +102,11 @@ class SyncRun:
             )
 
     def _explain_absence(self, file: FeedFile, cause: str) -> None:
-        """A season may not have begun, or be older than the site's first. Any other gap is a fault."""
+        """A season may not have begun, or may predate the site. Any other gap is a fault."""
         if file.year is None or file.path in self._loaded:
             self._fail(file, cause)
         elif file.year == self._this_year:
-            self._report.note(file.title, f"not published yet; {cause}")
+            self._report.note(file.title, f"missing, perhaps not published yet; {cause}")
             note_download(self._workspace.cache, file.leagues, file.path, loaded=False)
         elif file.year < self._first_years.get(file.leagues[0], 0):
             self._report.note(file.title, f"older than the league's first file; {cause}")
