@@ -1,7 +1,9 @@
 """Importing files and folders: each file whole or not at all, whatever becomes of the others."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -85,6 +87,18 @@ def _empty_folder() -> bytes:
     raise UserError("The folder has no files.")
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """An import makes millions of small tuples and no cycles, so looking for cycles is waste."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class _Import:
     def __init__(self, workspace: Workspace, options: ImportOptions, follow: bool) -> None:
         self._workspace = workspace
@@ -99,6 +113,7 @@ class _Import:
         zone = options.timezone or workspace.settings.timezone
         self._reading = repr((_READER_VERSION, options.league, options.dates, zone)).encode()
 
+    @_without_collection()
     def run(self, files: Iterable[_File], count: int, progress: Progress) -> ImportReport:
         for done, file in enumerate(files):
             progress(done, max(count, done + 1), f"Reading {Path(file.name).name}")

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,6 +12,7 @@ _BLANKS = frozenset({"", "-", "--", "–", "—", "?", ".", "na", "n/a", "nan", 
 _DECORATION = re.compile(r"[\s£€$¥₹'’]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?\d{1,3}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+|\1\d{3})")
+_REMEMBERED = 20_000
 
 
 def is_blank(text: str) -> bool:
@@ -21,7 +21,6 @@ def is_blank(text: str) -> bool:
     return plain in _BLANKS or plain.startswith("#")
 
 
-@lru_cache(maxsize=16_384)
 def parse_number(text: str) -> float:
     """NaN if it is not a number. A lone comma or point is the decimal mark."""
     typed = _DECORATION.sub("", text).replace("−", "-").replace("–", "-")
@@ -31,7 +30,22 @@ def parse_number(text: str) -> float:
     return float(typed) if len(typed) < 40 and _NUMBER.fullmatch(typed) else math.nan
 
 
-def read_numbers(cells: Sequence[str], parse: Callable[[str], float] = parse_number) -> "Floats":
-    import numpy as np
+class NumberReader(dict[str, float]):
+    """A parser that remembers. Files repeat few values, and a look-up is far quicker."""
 
-    return np.fromiter(map(parse, cells), float, len(cells))
+    def __init__(self, parse: Callable[[str], float]) -> None:
+        self._parse = parse
+
+    def __missing__(self, text: str) -> float:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        self[text] = number = self._parse(text)
+        return number
+
+    def __call__(self, cells: Iterable[str]) -> "Floats":
+        import numpy as np
+
+        return np.fromiter(map(self.__getitem__, cells), float)
+
+
+read_numbers = NumberReader(parse_number)

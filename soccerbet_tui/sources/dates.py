@@ -23,7 +23,8 @@ _NUMERIC = re.compile(
 )
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.] ?(\d\d?) ?[-/.] ?(\d\d?)\.?", re.ASCII)
 _TRAILING_TIME = re.compile(
-    r"(?:,? (?:at |- )?|(?<=\d)T)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?:Z|[+-]\d\d:\d\d)?)$"
+    r"(?:,? (?:at |- )?|(?<=\d)T)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
+    r"(?:Z|[+-]\d\d:\d\d)?)$"
 )
 _SERIAL = re.compile(r"[1-7]\d{4}([.,]\d+)?", re.ASCII)
 _SERIAL_ZERO = datetime.fromisoformat("1899-12-30")

@@ -74,7 +74,11 @@ def missing_columns(table: Table) -> list[str]:
 def read_clubs(table: Table) -> tuple[list[str], list[str], list[str]]:
     """Home clubs, away clubs, and the headings of the columns that they came from."""
     home, away = table.find(*HOME), table.find(*AWAY)
-    pairs = [_split_clubs(text) for text in table.column(*BOTH_CLUBS)]
+    pairs = (
+        [_split_clubs(text) for text in table.column(*BOTH_CLUBS)]
+        if table.find(*BOTH_CLUBS)
+        else []
+    )
     # Beside a column of `A v B`, Home and Away are odds or goals.
     if home and away and not any(second for _, second in pairs):
         return table.column(home), table.column(away), [heading(home), heading(away)]

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.odds import parse_odds
 from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.selections import MAX_LINE, PRICED_MARKETS, Market
-from soccerbet_tui.sources.cells import parse_number, read_numbers
+from soccerbet_tui.sources.cells import NumberReader, parse_number
 from soccerbet_tui.sources.table import Table
 
 UNNAMED_BOOK = "own"
@@ -91,10 +90,11 @@ def read_prices(table: Table, taken: Collection[str], *, all_closing: bool = Fal
     codes: dict[str, int] = {}
     parts: dict[bool, list[tuple[NDArray[Any], ...]]] = {False: [], True: []}
     unusable = np.zeros(len(table), bool)
+    names = [name for family in families for name in family.columns]
+    numbers = _read_odds(table.block(names) if names else ()).reshape(len(table), len(names))
     for family in families:
         odds = np.full((len(table), 3), np.nan)
-        for side, name in enumerate(family.columns):
-            odds[:, side] = read_numbers(table.cells(name), _parse_price)
+        odds[:, : len(family.columns)] = numbers[:, [names.index(name) for name in family.columns]]
         book, closing = _book_of(family.prefix, prefixes)
         lines = _lines(table, family, closing)
         priced = ~np.isnan(odds[:, : len(family.columns)])
@@ -175,10 +175,9 @@ def _lines(table: Table, family: _Family, closing: bool) -> Floats:
     if family.market is not Market.HANDICAP:
         return np.full(len(table), family.line)
     shared = ("AHCh", "Closing handicap") if closing else ("AHh", "BbAHh", "Handicap", "AH", "Line")
-    return read_numbers(table.cells(f"{family.prefix}ah", *shared), _parse_line)
+    return _read_lines(table.cells(f"{family.prefix}ah", *shared))
 
 
-@lru_cache(maxsize=16_384)
 def _parse_price(text: str) -> float:
     price = parse_number(text)
     if math.isnan(price) or text.strip()[0] in "+-−":
@@ -189,7 +188,6 @@ def _parse_price(text: str) -> float:
     return price if 1.0001 <= price <= _LONGEST_PRICE else math.nan
 
 
-@lru_cache(maxsize=1024)
 def _parse_line(text: str) -> float:
     """`-0.75`, or the two halves of that stake: `-0.5,-1` or `-0.5/1`."""
     line = parse_number(text)
@@ -198,3 +196,7 @@ def _parse_line(text: str) -> float:
         size = (abs(halves[0]) + abs(halves[1])) / 2
         return -size if "-" in text else size
     return line
+
+
+_read_odds = NumberReader(_parse_price)
+_read_lines = NumberReader(_parse_line)

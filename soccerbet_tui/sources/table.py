@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from operator import itemgetter
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.text import clean
@@ -56,19 +57,20 @@ class Table:
     def cells(self, *names: str) -> Sequence[str]:
         """The first of these columns that there is, as written; blanks if there is none."""
         name = self.find(*names)
-        if name is None or not self._rows:
+        if name is None:
             return [""] * len(self)
-        return self._columns[self._places[heading(name)]]
+        return list(map(itemgetter(self._places[heading(name)]), self._rows))
+
+    def block(self, names: Sequence[str]) -> Iterator[str]:
+        """The cells of two or more columns, row after row: quicker than each column in turn."""
+        places = [self._places[heading(name)] for name in names]
+        return chain.from_iterable(map(itemgetter(*places), self._rows))
 
     def column(self, *names: str) -> list[str]:
         """The same without stray spaces or control characters."""
         cells = self.cells(*names)
         cleaned = {cell: clean(cell) for cell in set(cells)}
         return [cleaned[cell] for cell in cells]
-
-    @cached_property
-    def _columns(self) -> list[tuple[str, ...]]:
-        return list(zip(*self._rows, strict=True))
 
     def _take_rows(self, rows: list[list[str]], header_row: int) -> None:
         width = len(self.headings)

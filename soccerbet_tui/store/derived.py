@@ -1,6 +1,7 @@
 """Writing a season's matches, as derived from its reports."""
 
 import hashlib
+import marshal
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache, reduce
@@ -72,7 +73,8 @@ def _row(league: str, season: str, meeting: Meeting) -> tuple[Any, ...]:
         reduce(merge_statistics, [report.statistics for report in meeting.agreeing]),
     )
     checksums = (early and early.early_checksum, closing and closing.closing_checksum)
-    digest = hashlib.blake2b(repr((content, checksums)).encode(), digest_size=_FINGERPRINT_BYTES)
+    # Version 2 writes equal values alike, whether or not they are the same object.
+    digest = hashlib.blake2b(marshal.dumps((content, checksums), 2), digest_size=_FINGERPRINT_BYTES)
     return (
         *content,
         early and 2 * early.report_id,
