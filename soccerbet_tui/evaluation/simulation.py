@@ -15,9 +15,9 @@ SEASONS = 20_000
 
 # Variance of a club's strength (attack less defence) over its remaining matches, beyond the
 # ratings' own: what nobody knows yet, and its drift for each match to come. These make the spread
-# of final points match that of the seasons 2006-07 to 2018-19.
-_UNKNOWN = 0.004
-_DRIFT = 0.0004
+# of final points match the forecasts' errors in five leagues from 2007-08 to 2018-19.
+_UNKNOWN = 0.008
+_DRIFT = 0.0006
 
 _LEADS = np.arange(-5, 7)  # Goal differences count up to six either way.
 _STEP = 0.05  # Between the gaps in strength at which each match is priced.
