@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 from itertools import combinations
 from typing import Any
 
 from soccerbet_tui.core import books
-from soccerbet_tui.core.clock import parse_moment
+from soccerbet_tui.core.clock import parse_day
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.selections import PRICED_MARKETS, Market
 from soccerbet_tui.core.setting_values import parse_rate
@@ -28,8 +27,8 @@ from soccerbet_tui.tui.kit.fields import Field
 
 _YEARS_BACK = 5
 _MARKETS = {
-    "": "the rule's own",
-    **{",".join(m): " + ".join(m) for n in (1, 2) for m in combinations(PRICED_MARKETS, n)},
+    "": "usual",
+    **{",".join(m): "+".join(m) for n in (1, 2) for m in combinations(PRICED_MARKETS, n)},
     ",".join(PRICED_MARKETS): "all three",
 }
 _ONLY = {"": "any side", **{name: name for name in strategy.FILTERS}}
@@ -38,7 +37,7 @@ _HELP = {
     "leagues": "Codes or names, with commas between. Empty for the leagues that you follow.",
     "first": "The first date to bet on, as 2024-07-01. The model still learns from earlier ones.",
     "last": "The last date to bet on. Empty for the latest result.",
-    "markets": "The rules value and all use every market, and the others 1X2, unless you choose.",
+    "markets": "The usual is every market for the rules value and all, and 1X2 for the others.",
     "prices": "best: the best bookmaker. mine: your own books. feed: those in today's feed. "
     "Or max, average, or books such as bet365, betfair.",
     "min_edge": "The rule value takes every edge over this.",
@@ -86,8 +85,8 @@ def form_fields(workspace: Workspace) -> list[Field]:
     return [
         Field("model", "Model", settings.model, choices=list(MODELS)),
         Field("leagues", "Leagues", read=leagues),
-        Field("first", "From", str(first), _optional(_day), "the start"),
-        Field("last", "To", "", _optional(_day), "the end"),
+        Field("first", "From", str(first), _optional(parse_day), "the start"),
+        Field("last", "To", "", _optional(parse_day), "the end"),
         Field("markets", "Markets", read=_markets, choices=_MARKETS),
         Field("prices", "Prices", "", _prices, strategy.BEST, suggestions=sources),
         Field("rule", "Rule", choices=list(strategy.RULES)),
@@ -115,10 +114,6 @@ def make_trial(values: dict[str, Any]) -> Trial:
 
 def _optional(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return lambda text: read(text) if text else None
-
-
-def _day(text: str) -> date:
-    return parse_moment(text).date()
 
 
 def _markets(text: str) -> tuple[Market, ...]:

@@ -14,7 +14,7 @@ from soccerbet_tui.tui.lab.views import Findings, Tab, View
 MODELS_TAB = "models"
 _TABS = ("bank", "edge", "calibration", "response", "draws", "goals", "tables", "bets", MODELS_TAB)
 _ROOM_FOR_BOTH = 28  # Lines. Below this a chart has the pane to itself.
-_WELCOME = (
+WELCOME = (
     "Replay a strategy on your stored matches. Each forecast knows only what was known before its "
     "round, and each bet is struck at the early prices.",
     "",
@@ -28,6 +28,7 @@ _WELCOME = (
 class Results(Pane):
     DEFAULT_CSS = """
     Results > TextView { padding: 0 1; }
+    Results > Chart { margin-right: 1; }
     Results.tall > TabBar { margin: 1 0; }
     Results.charted > RowList { height: auto; max-height: 11; }
     Results.charted.tall > RowList { margin-top: 1; }
@@ -106,12 +107,16 @@ class Results(Pane):
         self.set_class(charted, "charted")
         if charted:
             self.chart.show(
-                view.series, x_format=view.x_format, y_format=view.y_format, caption=view.caption
+                view.series,
+                x_format=view.x_format,
+                y_format=view.y_format,
+                x_limits=view.x_limits,
+                caption=view.caption,
             )
         rows = view.table.rows if self.has_class("tall") or not charted else ()
         if not tab:
             why = self._waiting.get(self.tab_bar.active == MODELS_TAB)
-            rows = [note(Span(line, "muted")) for line in ("", *([why] if why else _WELCOME))]
+            rows = [note(Span(line, "muted")) for line in ("", *([why] if why else WELCOME))]
         self.table.show(
             rows, columns=view.table.columns, empty="" if charted else "Nothing to list."
         )

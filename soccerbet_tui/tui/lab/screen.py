@@ -19,18 +19,18 @@ from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
 from soccerbet_tui.tui.lab import form, views
-from soccerbet_tui.tui.lab.results import MODELS_TAB, Results
+from soccerbet_tui.tui.lab.results import MODELS_TAB, WELCOME, Results
 
-_ROOM_FOR_BOTH = 114  # Columns. Below this the form and the results take turns.
+_ROOM_FOR_BOTH = 117  # Columns. Below this the form and the results take turns.
 
 
 class LabScreen(BaseScreen):
     HEADING = "Lab"
     DEFAULT_CSS = """
-    LabScreen #strategy { width: 34; padding: 0 1; overflow-y: auto; scrollbar-size-vertical: 1; }
+    LabScreen #strategy { width: 37; padding: 0 1; overflow-y: auto; scrollbar-size-vertical: 1; }
     LabScreen #advice { margin-top: 1; }
     LabScreen #strategy.alone { width: 1fr; layout: horizontal; }
-    LabScreen #strategy.alone > Fields { width: 36; }
+    LabScreen #strategy.alone > Fields { width: 37; }
     LabScreen #strategy.alone > #advice { width: 1fr; margin: 0 0 0 3; }
     """
     BINDINGS = [
@@ -92,7 +92,9 @@ class LabScreen(BaseScreen):
             self.action_compare()
 
     def leave(self) -> None:
-        if self._editing and self._has_run:
+        if running := [name for name in ("backtest", "ranking") if self.jobs.is_running(name)]:
+            self.jobs.cancel(running[0])  # Too new to have shown its progress.
+        elif self._editing and self._has_run:
             self.action_pane(2)
         else:
             super().leave()
@@ -171,11 +173,15 @@ class LabScreen(BaseScreen):
         self.form.display = self._editing or not narrow
         self.results.display = not (self._editing and narrow)
         self.form.set_class(narrow, "alone")
+        self._advise()
 
     def _advise(self) -> None:
         inputs = self.fields.inputs.items()
         focused = ((name, box.value) for name, box in inputs if box is self.focused)
-        self.advice.show(*(Span(form.explain(*field), "muted") for field in focused))
+        lines = [Span(form.explain(*field)) for field in focused]
+        if self.form.has_class("alone"):
+            lines += [Span(line, "muted") for line in ("", *WELCOME)]
+        self.advice.show(*lines)
 
 
 def _for_ranking(trial: Trial) -> Trial:

@@ -131,8 +131,8 @@ def stakes_by_group(grouped: Mapping[str, Mapping[str, "Summary"]], formats: For
 def _stacked(columns: Sequence[Column], tables: Mapping[str, Table]) -> Table:
     rows: list[Row] = []
     for name, table in tables.items():
-        rows += [note(Span(f"By {name}", "accent")), *table.rows] if table.rows else []
-    return Table(columns, rows)
+        rows += [note(Span(f"By {name}", "accent")), *table.rows, note("")] if table.rows else []
+    return Table(columns, rows[:-1])
 
 
 def response(curve: Sequence["Summary"]) -> Table:
@@ -238,6 +238,7 @@ def box_plots(spreads: Sequence["Spread"]) -> Table:
             ]
             rows.append(Row((source, each.result), cells))
         rows += [] if found else [note(Span("None is stored for these matches.", "muted"))]
+        rows.append(note(""))
     side = _BOX_WIDTH // 2
     scale = f"{f'{-reach:+.1f}':<{side}}0{f'{reach:+.1f}':>{side}}"
     about = (
@@ -245,4 +246,4 @@ def box_plots(spreads: Sequence["Spread"]) -> Table:
         "half of the matches, and its whiskers nine in ten."
     )
     columns = [Column("result"), *_numbers("matches", "mean"), Column(scale)]
-    return Table(columns, [*rows, note(""), note(Span(about, "muted"))])
+    return Table(columns, [*rows, note(Span(about, "muted"))])

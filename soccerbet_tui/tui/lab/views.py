@@ -9,7 +9,7 @@ from soccerbet_tui.core.text import counted
 from soccerbet_tui.evaluation.strategy import GROUPINGS, hundredths
 from soccerbet_tui.services.trials import Trial
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.tui.kit.chart import Labeller, Series
+from soccerbet_tui.tui.kit.chart import Labeller, Limits, Series
 from soccerbet_tui.tui.kit.formats import Formats, day_text
 from soccerbet_tui.tui.kit.spans import Styled
 from soccerbet_tui.tui.lab import tables
@@ -32,6 +32,14 @@ class View(NamedTuple):
     y_format: Labeller = _PERCENT
     caption: str = ""  # For a chart.
     page: str = ""  # Which of its tab's pages this is.
+
+    @property
+    def x_limits(self) -> Limits:
+        """A little wider than the points, so that none sits on the frame."""
+        across = [x for each in self.series for x in each.x]
+        low, high = min(across, default=0), max(across, default=0)
+        room = (high - low) / 50
+        return (low - room, high + room) if room else None
 
 
 class Tab(NamedTuple):
@@ -116,11 +124,18 @@ def _bankroll(totals: "RunningTotals", start: float, table: Table, formats: Form
 
 
 def _edge(totals: "RunningTotals", total: "Summary", table: Table, formats: Formats) -> View:
-    series = [Series(totals.days, totals.claimed, "claimed", "warning")]
-    if total.clv is not None:
-        series.append(Series(totals.days, totals.closing, "at the closing line", "value"))
-    series.append(Series(totals.days, totals.profit, "realised"))
-    return _over_time(totals, formats)._replace(table=table, series=series, caption="profit so far")
+    lines = (
+        ("claimed", totals.claimed, "warning"),
+        ("at the close", totals.closing if total.clv is not None else [], "value"),
+        ("realised", totals.profit, "accent"),
+    )
+    # With its final figure beside it, each line can be told without colour.
+    series = [
+        Series(totals.days, y, f"{name} {formats.money(hundredths(y[-1]), signed=True)}", tone)
+        for name, y, tone in lines
+        if y
+    ]
+    return _over_time(totals, formats)._replace(table=table, series=series)
 
 
 def _diagonal(values: Sequence[float]) -> Series:
@@ -131,12 +146,13 @@ def _diagonal(values: Sequence[float]) -> Series:
 
 def _calibration(name: str, lines: Mapping[str, Sequence["Bin"]], scores: Table) -> View:
     series = [
-        Series([each.forecast for each in bins], [each.observed for each in bins], side, side)
+        Series([each.forecast for each in bins], [each.observed for each in bins], tone=side)
         for side, bins in lines.items()
     ]
+    points = [each._replace(label=each.tone, marker=each.tone[0].upper()) for each in series]
     diagonal = _diagonal([x for each in series for x in each.x])
-    caption = f"how often it happened, by {name}'s forecast"
-    return View(scores, [diagonal, *series], caption=caption, page=name)
+    caption = f"observed, against the forecast of {name}"
+    return View(scores, [diagonal, *series, *points], caption=caption, page=name)
 
 
 def _response(curve: Sequence["Summary"]) -> View:
@@ -146,8 +162,8 @@ def _response(curve: Sequence["Summary"]) -> View:
     series = [
         _diagonal(claimed),
         Series([x for x, _ in closed], [clv for _, clv in closed], "CLV", "value"),
-        Series(claimed, yields, "yield"),
-        Series(claimed, yields, marker="●"),
+        Series(claimed, yields),
+        Series(claimed, yields, "yield", marker="●"),
     ]
     signed, caption = "{:+.0%}".format, "every price, in ten groups by claimed edge"
     return View(tables.response(curve), series, signed, signed, caption)
@@ -159,7 +175,7 @@ def _draws(replay: "Replay") -> View:
     implied, modelled = [each[1] for each in shown], [each[2] for each in shown]
     sample = f"{len(shown):,} of " * (len(shown) < len(draws))
     caption = (
-        f"The draw: {replay.model.name}'s chance against the market's, "
+        f"Draw chance: {replay.model.name} against the market, "
         f"in {sample}{counted(len(draws), 'match', 'matches')}"
     )
     return View(series=[_diagonal(implied), Series(implied, modelled, marker=".")], caption=caption)
