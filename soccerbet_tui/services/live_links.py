@@ -36,10 +36,9 @@ def relink_live_prices(workspace: Workspace) -> None:
         return
     events = [LiveEvent(*filing[:4]) for filing in filings]
     matches = resolve_events(workspace, [event.report for event in events])
-    with workspace.records.transaction():
-        for filing, event, match in zip(filings, events, matches, strict=True):
-            if (match_id := _filed_under(event, match)) != filing.match_id:
-                refile(workspace.records, filing, match_id)
+    ids = map(_filed_under, events, matches)
+    if moves := [(old, new) for old, new in zip(filings, ids, strict=True) if old.match_id != new]:
+        refile(workspace.records, moves)
 
 
 def _filed_under(event: LiveEvent, match: Match | None) -> str:

@@ -1,6 +1,6 @@
 """Which match each set of live prices is filed under."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -35,10 +35,13 @@ def open_filings(records: Database, since: datetime) -> list[Filing]:
     return [Filing(league, home, away, from_epoch(at), key) for league, home, away, at, key in rows]
 
 
-def refile(records: Database, filing: Filing, match_id: str) -> None:
+def refile(records: Database, moves: Sequence[tuple[Filing, str]]) -> None:
+    """Give each filing's prices its new id. Two steps, since one may take the id of another."""
+    steps = [(filing.match_id, f"moving:{match_id}") for filing, match_id in moves]
+    steps += [(f"moving:{match_id}", match_id) for _, match_id in moves]
     with records.transaction() as connection:
-        connection.execute(
-            "UPDATE OR REPLACE quotes SET match_id = ? WHERE match_id = ? AND source = 'live'",
-            (match_id, filing.match_id),
+        connection.executemany(
+            "UPDATE OR REPLACE quotes SET match_id = ?2 WHERE match_id = ?1 AND source = 'live'",
+            steps,
         )
-        save_filings(records, [filing._replace(match_id=match_id)])
+        save_filings(records, [filing._replace(match_id=match_id) for filing, match_id in moves])
