@@ -38,7 +38,9 @@ class Driver:
         """Send the keys in one burst. With `wait`, also let every job finish."""
         for key in keys:
             name = _character_to_key(key) if len(key) == 1 else key
-            self.app.post_message(events.Key(name, key_to_character(name)))
+            self.app.post_message(
+                events.Key(name, key if len(key) == 1 else key_to_character(name))
+            )
         await self.settle(jobs=wait)
 
     async def type(self, text):

@@ -1,19 +1,21 @@
 """What any screen may ask of the app: themes, safe messages, jobs and news of changes."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 from textual.actions import ActionParseResult
 from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
+from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.money import Money
+from soccerbet_tui.services.accounts import bankroll
+from soccerbet_tui.services.bets import ledger_token
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.jobs import Job
 from soccerbet_tui.tui.kit.ordered_keys import OrderedKeys
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from soccerbet_tui.core.ledger import Receipt
 
 _BLINK_SECONDS = 0.15
+_POLL_SECONDS = 1.0
 
 
 class BaseApp(OrderedKeys):
@@ -38,21 +41,38 @@ class BaseApp(OrderedKeys):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.workspace = workspace
-        self.bankroll: tuple[Money, Money] = (0, 0)  # Cash, and open stakes.
         self.running_jobs: list[Job] = []
         self.animation_level = "none"
         for theme in THEMES.values():
             self.register_theme(theme)
-        self.apply_settings()
+        self._take_in_changes()
+        self._trouble = ""
 
-    def apply_settings(self) -> None:
+    def on_mount(self) -> None:
+        self.set_interval(_POLL_SECONDS, self.look_for_changes)
+
+    def look_for_changes(self) -> None:
+        """Notice what the command line, or a second copy of the app, has done."""
+        try:
+            if self._seen != (ledger_token(self.workspace), self.workspace.settings):
+                self.data_changed()
+            self._trouble = ""
+        except UserError as error:
+            if str(error) != self._trouble:
+                self._trouble = str(error)
+                self.complain(self._trouble)
+
+    def _take_in_changes(self) -> None:
         settings = self.workspace.settings
+        self._seen = ledger_token(self.workspace), settings
+        self.bankroll = bankroll(self.workspace)
         chosen = settings.theme if settings.theme in THEMES else "dark"
         self.theme = TERMINAL if self.no_color else chosen
         self._keymap = self._normalize_keymap(settings.keys)
 
     def data_changed(self) -> None:
         """Call this after any write. Screens reload: at once if in view, or else when next seen."""
+        self._take_in_changes()
         for screen in self.base_screens():
             screen.stale = True
             if screen.is_current and screen.is_mounted:
@@ -75,6 +95,16 @@ class BaseApp(OrderedKeys):
         text = "\n".join(map(plain, message.splitlines()))
         seconds = timeout or min(3 + len(text) / 20, 15)
         super().notify(text, title=plain(title), severity=severity, timeout=seconds, markup=False)
+
+    def ask(self, dialog: Screen[Any], then: Callable[[Any], object]) -> None:
+        """Show a dialog, and pass on its answer unless it was cancelled."""
+
+        def answered(answer: object) -> None:
+            if answer is not None:
+                with self.guard():
+                    then(answer)
+
+        self.push_screen(dialog, answered)
 
     def complain(self, message: str) -> None:
         self.notify(message, severity="error")

@@ -15,13 +15,17 @@ class Column(NamedTuple):
 
 
 class Row(NamedTuple):
-    key: Hashable
+    key: Hashable  # The cursor passes over a row without one.
     cells: Sequence[Styled]
     tone: str = ""
 
+    @property
+    def is_note(self) -> bool:
+        return self.key is None and len(self.cells) == 1
+
 
 def note(*parts: Styled) -> Row:
-    """A heading or a sentence across all columns. It wraps, and the cursor passes over it."""
+    """A heading or a sentence across all columns. It wraps."""
     return Row(None, [spans(*parts)])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from textual.app import ComposeResult
@@ -17,6 +18,9 @@ from soccerbet_tui.tui.kit.spans import Span, Styled, plain
 from soccerbet_tui.tui.kit.widgets import TextView
 
 Answer = TypeVar("Answer")
+
+_MOST_SHOWN = 150  # Typing finds the rest.
+_slug = lru_cache(4096)(slug)
 
 
 class Form(Dialog[Answer]):
@@ -121,26 +125,24 @@ class Picker(Dialog[Any]):
     def on_mount(self) -> None:
         self.list.show(self._matching(), key=self._current)
 
-    def set_rows(self, rows: Sequence[Row]) -> None:
-        self._rows, self._words = rows, [_words(row) for row in rows]
-        self.list.show(self._matching())
-
     def on_input_changed(self) -> None:
         self.list.show(self._matching())
         if self.search.value:
             self.list.rewind()
 
     def on_input_submitted(self) -> None:
+        with self.app.guard():
+            self.accept()
+
+    def accept(self) -> None:
         if self.ticked is not None:
             self.close(list(self.ticked))
         elif self.list.key is not None:
             self.close(self.list.key)
 
     def on_row_list_selected(self) -> None:
-        if self.ticked is None:
-            self.on_input_submitted()
-        else:
-            self.action_tick()
+        with self.app.guard():
+            (self.accept if self.ticked is None else self.action_tick)()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "tick" or self.ticked is not None
@@ -165,7 +167,7 @@ class Picker(Dialog[Any]):
         if any(wanted):  # Rows that start with what was typed, then those with such a word.
             start = f"-{'-'.join(wanted)}"
             found.sort(key=lambda each: (not each[1].startswith(start), start not in each[1]))
-        return [self._marked(row) for row, _ in found]
+        return [self._marked(row) for row, _ in found[:_MOST_SHOWN]]
 
     def _marked(self, row: Row) -> Row:
         if self.ticked is None or row.key is None:
@@ -175,21 +177,52 @@ class Picker(Dialog[Any]):
 
 
 def _words(row: Row) -> str:
-    return "-" + slug(" ".join(map(plain, row.cells)))
+    return "".join(f"-{words}" for cell in row.cells if (words := _slug(plain(cell))))
+
+
+class Reader(Dialog[None]):
+    """Rows to read, which scroll if they are many."""
+
+    DEFAULT_CSS = """
+    Reader > Pane { width: 84; overflow-y: hidden; padding: 0; }
+    Reader RowList { height: auto; max-height: 85vh; }
+    """
+    BINDINGS = [Binding("enter,q", "cancel", "close", priority=True)]
+
+    def __init__(
+        self, title: str, rows: Sequence[Row], columns: Sequence[Column] = (Column(shrink=1),)
+    ) -> None:
+        super().__init__(title, "↑ ↓ scroll · esc close")
+        self.list = RowList(columns, cursor=False)
+        self.list.show(rows)
+
+    def compose_body(self) -> ComposeResult:
+        yield self.list
 
 
 class Confirm(Dialog[bool]):
     """True for Enter or y, False for n, and None for Esc."""
 
     DEFAULT_CSS = "Confirm TextView { margin: 1; }"
-    BINDINGS = [Binding("enter,y", "answer(True)", "yes"), Binding("n", "answer(False)", "no")]
+    BINDINGS = [
+        Binding("enter", "enter", "yes"),
+        Binding("y", "answer(True)", "yes"),
+        Binding("n", "answer(False)", "no"),
+    ]
 
-    def __init__(self, title: str, *lines: Styled, verb: str = "yes", no: str = "") -> None:
-        super().__init__(title, f"enter {verb} · {f'n {no} · ' if no else ''}esc cancel")
-        self._lines = lines
+    def __init__(
+        self, title: str, *lines: Styled, verb: str = "yes", by_letter: bool = False
+    ) -> None:
+        """With `by_letter`, Enter is no answer."""
+        super().__init__(title, f"{'y' if by_letter else 'enter'} {verb} · esc cancel")
+        self._lines, self._by_letter = lines, by_letter
 
     def compose_body(self) -> ComposeResult:
         yield TextView(*self._lines)
+
+    def action_enter(self) -> None:
+        if not self._by_letter:
+            self.close(True)
 
     def action_answer(self, yes: bool) -> None:
         self.close(yes)

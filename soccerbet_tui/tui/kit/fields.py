@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
-from textual.suggester import SuggestFromList
+from textual.suggester import Suggester, SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -28,6 +28,7 @@ class Field(NamedTuple):
     choices: Sequence[str] | Mapping[str, str] = ()  # Values, or values and their labels.
     suggestions: Sequence[str] = ()  # For free text: the right arrow completes one.
     secret: bool = False
+    suggester: Suggester | None = None  # In place of a fixed list.
 
 
 class TextBox(Input):
@@ -188,6 +189,8 @@ class Fields(Widget):
 def _input(field: Field) -> TextBox | Choice:
     if field.choices:
         return Choice(field.choices, field.value)
-    return TextBox(
+    box = TextBox(
         field.value, field.placeholder, suggestions=field.suggestions, secret=field.secret
     )
+    box.suggester = field.suggester or box.suggester
+    return box

@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 
 from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.money import Money, format_money
-from soccerbet_tui.core.odds import Odds, format_odds
-from soccerbet_tui.core.value import Tier
+from soccerbet_tui.core.odds import MAX_ODDS, Odds, format_odds, parse_odds
+from soccerbet_tui.core.value import Tier, round_up_odds
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.spans import Span
 
@@ -34,6 +34,15 @@ class Formats:
         if odds is None or not math.isfinite(odds):
             return ""
         return format_odds(odds, self.settings.odds_format)
+
+    def least_odds(self, odds: float | None) -> str:
+        """Rounded up in any format, so that a price shown as worth taking is."""
+        if odds is None or not math.isfinite(odds):
+            return ""
+        least = round_up_odds(odds)
+        while (shown := self.odds(least)) and 1 < least < MAX_ODDS and parse_odds(shown) < odds:
+            least += 0.01
+        return shown
 
     def kickoff(self, match: Match) -> str:
         """`Sat 15:00` in the user's zone, or the day alone where the time is unknown."""

@@ -61,7 +61,7 @@ class RowList(Widget, can_focus=True):
         self.columns = columns
         self.rows: list[Row] = []
         self._empty = empty
-        self._has_cursor = cursor
+        self.has_cursor = cursor
         self._cells: list[list[list[Span]]] = []
         self._natural: list[int] = [0] * len(columns)
         self._stops: list[int] = []  # The rows that the cursor can rest on.
@@ -97,19 +97,20 @@ class RowList(Widget, can_focus=True):
         key: Hashable = None,
     ) -> None:
         """The cursor goes to `key`, or stays with its row, or else keeps its place."""
-        wanted = (key, self.key)
+        wanted, was_at = (key, self.key), self.index
         self.rows = list(rows)
         self.columns = self.columns if columns is None else columns
         self._empty = self._empty if empty is None else empty
         self._cells = [[spans(cell) for cell in row.cells] for row in self.rows]
         keyed = [index for index, row in enumerate(self.rows) if row.key is not None]
-        self._natural = natural_widths(self.columns, [self._cells[index] for index in keyed])
-        self._stops = keyed if self._has_cursor else []
+        tabled = [c for c, row in zip(self._cells, self.rows, strict=True) if not row.is_note]
+        self._natural = natural_widths(self.columns, tabled)
+        self._stops = keyed if self.has_cursor else []
         stops = {self.rows[index].key: stop for stop, index in enumerate(self._stops)}
         nearest = max(min(self._stop, len(self._stops) - 1), 0)
         self._stop = next((stops[each] for each in wanted if each in stops), nearest)
         self._arranged_for = Size(-1, -1)
-        self._follow = self._follow or self.key != wanted[1]
+        self._follow = self._follow or self.index != was_at
         self.refresh(layout=self.styles.is_auto_height)
 
     def go_to(self, key: Hashable) -> bool:
@@ -223,7 +224,7 @@ class RowList(Widget, can_focus=True):
         self._lines, self._line_of = [], {}
         for index, row in enumerate(self.rows):
             self._line_of[index] = len(self._lines)
-            if row.key is None:
+            if row.is_note:
                 self._lines += [(index, text) for text in wrap(self._cells[index][0], room)]
             else:
                 self._lines.append((index, None))

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import ModalScreen, Screen
 
+from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Footer, Header, Parts
 from soccerbet_tui.tui.kit.formats import Formats
@@ -30,7 +31,7 @@ class BaseScreen(Screen[None]):
             for n in range(1, 5)
         ),
         Binding("z", "zoom", "zoom the pane", show=False, id="pane.zoom"),
-        Binding("escape", "back", "back", id="back"),
+        Binding("escape", "back", "back", id="app.back"),
     ]
 
     def __init__(self, workspace: Workspace) -> None:
@@ -103,7 +104,10 @@ class BaseScreen(Screen[None]):
         self.app.pop_screen()
 
     def _header_parts(self) -> tuple[Parts, Parts]:
-        formats = Formats(self.workspace)
+        try:
+            formats = Formats(self.workspace)
+        except UserError as error:  # The settings file is being edited by hand.
+            return [(Span(str(error), "loss"), 0)], []
         right = list(self.status_parts())
         if self.workspace.demo:
             right.append((Span(" simulated ", "warning inverse"), 0))

@@ -1,0 +1,45 @@
+"""The main screen's work in threads. Its imports wait until then, to keep the first paint quick."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.core.track_record import TrackRecord
+from soccerbet_tui.services.workspace import Workspace
+
+if TYPE_CHECKING:
+    from soccerbet_tui.services.value import ValueBoard
+
+
+class Outlook(NamedTuple):
+    board: "ValueBoard"
+    trouble: str  # Why the last refresh failed.
+    key_hint: str  # What live prices would add, for a user without a key.
+    questions: int  # Club names that wait for an answer.
+
+
+def open_up(workspace: Workspace) -> str:
+    """Settle what the stored results allow, and say what happened."""
+    from soccerbet_tui.services.settlement import settle
+
+    return settle(workspace).summary
+
+
+def read_outlook(workspace: Workspace, progress: Progress) -> Outlook:
+    from soccerbet_tui.services.aliases import questions
+    from soccerbet_tui.services.feed_status import feed_trouble
+    from soccerbet_tui.services.live import NO_KEY_HINT, has_key
+    from soccerbet_tui.services.value import find_value
+
+    leagues = workspace.settings.leagues
+    return Outlook(
+        find_value(workspace, leagues, progress=progress),
+        feed_trouble(workspace, leagues),
+        "" if has_key(workspace) or not leagues else NO_KEY_HINT,
+        len(questions(workspace)),
+    )
+
+
+def read_record(workspace: Workspace, progress: Progress) -> TrackRecord:
+    from soccerbet_tui.services.track_record import track_record
+
+    return track_record(workspace, progress=progress)

@@ -1,0 +1,113 @@
+"""The bankroll at a glance: its curve, its figures and the latest bets."""
+
+from typing import NamedTuple
+
+from soccerbet_tui.core.bets import Bet, Status
+from soccerbet_tui.core.ledger import BetFilter
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.services.bets import count_bets, recent_bets
+from soccerbet_tui.services.performance import Overview, overview
+from soccerbet_tui.services.settlement import awaiting_results
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.formats import Formats, day_text, sign_tone, signed_percent, sparkline
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.kit.spans import Span, Styled, fitting, spans
+from soccerbet_tui.tui.kit.widgets import Pane, TextView
+from soccerbet_tui.tui.main.keys import key_for
+
+_COLUMNS = [
+    Column(right=True, drop=4),
+    Column(shrink=10, grow=True),
+    Column(shrink=10),
+    Column(right=True, drop=3),
+    Column(right=True, drop=2),
+    Column(drop=5),
+    Column(right=True),
+]
+_BETS_SHOWN = 30
+
+
+class Position(NamedTuple):
+    overview: Overview
+    bets: list[Bet]
+    awaiting: int  # Open bets whose matches have finished.
+    in_review: int
+
+
+def read_position(workspace: Workspace) -> Position:
+    return Position(
+        overview(workspace, points=120),
+        recent_bets(workspace, _BETS_SHOWN),
+        len(awaiting_results(workspace)),
+        count_bets(workspace, BetFilter(statuses=(Status.REVIEW,), paper=None)),
+    )
+
+
+class BankrollPane(Pane):
+    DEFAULT_CSS = "BankrollPane > TextView { padding: 0 1; }"
+
+    def __init__(self) -> None:
+        self.figures = TextView()
+        self.list = RowList(_COLUMNS)
+        super().__init__(self.figures, self.list, title="4 Bankroll", id="bankroll")
+        self._shown: tuple[Position, Formats] | None = None
+
+    def show(self, position: Position, formats: Formats) -> None:
+        self._shown = position, formats
+        settings = formats.settings
+        rows = []
+        if position.in_review:
+            waiting = f"{counted(position.in_review, 'bet')} to review"
+            rows.append(note(Span(f"{waiting}: press {key_for(settings, 'review')}", "warning")))
+        if position.awaiting:
+            waiting = f"{counted(position.awaiting, 'result')} due"
+            rows.append(note(Span(f"{waiting}: {key_for(settings, 'refresh')} settles", "warning")))
+        rows += [_row(bet, formats) for bet in position.bets]
+        start = f"Press {key_for(settings, 'bet')} on a price to record one."
+        if not position.overview.bankroll.total:
+            start = "Press d to deposit your bankroll."
+        if not self.list.has_focus:
+            self.list.show([])  # Otherwise the cursor would drag the list away from its top.
+        self.list.show(rows, empty=f"No bets yet. {start}")
+        settled = position.overview.tally.bets
+        self.set_title("4 Bankroll", counted(settled, "settled bet") if settled else "")
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self._shown and self.size.width:
+            self.figures.show(*self._figures(self._shown[0].overview, self._shown[1]))
+
+    def _figures(self, overview: Overview, formats: Formats) -> list[Styled]:
+        tally, width = overview.tally, self.size.width - 2
+        if not tally.bets:
+            return []
+        parts: list[tuple[Styled, int]] = [
+            (spans(Span("profit ", "muted"), formats.profit(tally.profit)), 0)
+        ]
+        if tally.yield_ is not None:
+            interval = tally.yield_interval
+            margin = Span(f" ±{interval.high - interval.value:.0%}" if interval else "", "muted")
+            parts.append((spans(Span("yield ", "muted"), signed_percent(tally.yield_), margin), 2))
+        if tally.clv is not None:
+            parts.append((spans(Span("CLV ", "muted"), signed_percent(tally.clv)), 1))
+        profits = [0, *(point.profit for point in overview.curve)]
+        height = max(self.size.height // 4, 1)
+        curve = sparkline(profits, width, height) if len(profits) > 2 else []
+        tone = sign_tone(tally.profit) or "muted"
+        return [fitting(parts, width, "  "), *(Span(line, tone) for line in curve)]
+
+
+def _row(bet: Bet, formats: Formats) -> Row:
+    status = Span(bet.status, "warning" if bet.status is Status.REVIEW else "accent")
+    settled = bet.profit is not None and bet.status is not Status.REVIEW
+    cells: list[Styled] = [
+        Span(day_text(bet.day), "muted"),
+        bet.title,
+        bet.pick if len(bet.legs) == 1 else f"{len(bet.legs)}-fold",
+        formats.odds(bet.odds),
+        Span(formats.money(bet.stake), "muted"),
+        Span(bet.status if settled else "", "muted"),
+        formats.profit(bet.profit) if settled else status,
+    ]
+    return Row(bet.bet_id, cells)

@@ -1,0 +1,113 @@
+"""The books tab: each bookmaker's prices, how old they are and how they have moved."""
+
+from typing import NamedTuple
+
+from soccerbet_tui.core.books import AGGREGATES, book_title
+from soccerbet_tui.core.offers import Offer, Standing
+from soccerbet_tui.core.selections import PRICED_MARKETS, Market, Selection, sides
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.tui.kit.columns import Column, Row
+from soccerbet_tui.tui.kit.formats import Formats
+from soccerbet_tui.tui.kit.spans import Span, Styled
+
+COLUMNS = [
+    Column(shrink=9, grow=True),
+    *[Column(right=True)] * 3,
+    Column(right=True, drop=3),
+    Column(right=True, drop=1),
+    Column(drop=2),
+]
+
+_REMARKS = {
+    Standing.BAD: Span("bad", "loss"),
+    Standing.OUTDATED: Span("old", "warning"),
+    Standing.LATER: Span("later", "lead"),
+}
+
+
+class BookKey(NamedTuple):
+    sides: tuple[Selection, ...]
+    book: str
+    lay: bool
+
+
+def book_rows(fixture: Fixture, formats: Formats) -> list[Row]:
+    markets: dict[tuple[Selection, ...], dict[BookKey, dict[Selection, Offer]]] = {}
+    for offer in fixture.offers:
+        key = BookKey(market_sides(offer.selection), offer.book, offer.lay)
+        markets.setdefault(key.sides, {}).setdefault(key, {})[offer.selection] = offer
+    best = {(r.selection, r.best.book): r.best.tier for r in fixture.rows if r.best}
+    rows = []
+    order = list(Market)
+    for group in sorted(markets, key=lambda group: (order.index(group[0].market), group[0].line)):
+        titles = _three([Span(f"{side.title} ", "accent") for side in _short(group)])
+        rest = [Span(title, "muted") for title in ("margin", "age")]
+        rows.append(Row(None, [Span(_market_name(group[0]), "accent strong"), *titles, *rest]))
+        for key in sorted(markets[group], key=lambda key: (key.book in AGGREGATES, key[1:])):
+            offers = [markets[group][key].get(side) for side in group]
+            tones = [
+                "" if key.lay or (tier := best.get((side, key.book))) is None else f"strong {tier}"
+                for side in group
+            ]
+            rows += _book(key, offers, tones, formats)
+    return rows
+
+
+def market_sides(selection: Selection) -> tuple[Selection, ...]:
+    priced = selection.market in PRICED_MARKETS
+    return sides(selection.market, selection.market_line) if priced else (selection,)
+
+
+def _book(
+    key: BookKey, offers: list[Offer | None], tones: list[str], formats: Formats
+) -> list[Row]:
+    quoted = [offer for offer in offers if offer]
+    prices: list[Styled] = [
+        [Span(formats.odds(offer.odds), tone), _move(offer)] if offer else ""
+        for offer, tone in zip(offers, tones, strict=True)
+    ]
+    whole = len(quoted) == len(offers) > 1
+    margin = f"{sum(1 / float(offer.odds) for offer in quoted) - 1:.1%}" if whole else ""
+    newest = max(quoted, key=lambda offer: offer.seen_at)
+    standings = {offer.standing for offer in quoted}
+    source = Span("" if newest.source == "feed" else newest.source, "muted")
+    remark = next((span for standing, span in _REMARKS.items() if standing in standings), source)
+    cells = [
+        book_title(key.book) + " lay" * key.lay,
+        *_three(prices),
+        Span(margin, "muted"),
+        Span(formats.age(newest.seen_at), "muted"),
+        remark,
+    ]
+    usable = formats.settings.can_bet_at(key.book) and Standing.BAD not in standings
+    rows = [Row(key, cells, "" if usable else "muted")]
+    if any(offer.odds != offer.first_odds for offer in quoted):
+        first: list[Styled] = [
+            f"{formats.odds(o.first_odds)} " if o and o.odds != o.first_odds else "" for o in offers
+        ]
+        rows.append(Row(None, ["  was", *_three(first)], "muted"))
+    return rows
+
+
+def _move(offer: Offer) -> Span:
+    if offer.odds == offer.first_odds:
+        return Span(" ")
+    return Span("▲", "gain") if offer.odds > offer.first_odds else Span("▼", "loss")
+
+
+def _three(cells: list[Styled]) -> list[Styled]:
+    """Two sides sit under home and away."""
+    return cells if len(cells) == 3 else [cells[0], "", cells[1] if len(cells) == 2 else ""]
+
+
+def _short(group: tuple[Selection, ...]) -> list[Selection]:
+    """Without the line, which the market's name gives."""
+    return [Selection(Market.RESULT, side.side) for side in group]
+
+
+def _market_name(first: Selection) -> str:
+    if first.market is Market.TOTALS:
+        return f"Goals {first.line:g}"
+    if first.market is Market.HANDICAP:
+        return f"AH {first.line:+g}" if first.line else "AH 0"
+    return "Result" if first.market is Market.RESULT else first.market.capitalize()

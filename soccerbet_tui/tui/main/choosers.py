@@ -1,0 +1,69 @@
+"""Choosing a model, a match or a date."""
+
+from datetime import date, timedelta
+
+from soccerbet_tui.core.clock import parse_moment
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.settings import Settings
+from soccerbet_tui.models.catalogue import MODELS
+from soccerbet_tui.services.matches import stored_matches
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.columns import Column, Row
+from soccerbet_tui.tui.kit.dialogs import Form, Picker
+from soccerbet_tui.tui.kit.fields import Field
+from soccerbet_tui.tui.kit.formats import TIER_MARKS, day_text
+from soccerbet_tui.tui.kit.spans import Span
+
+_NEAR = timedelta(days=10)
+_FAR = timedelta(days=60)
+
+
+def model_picker(settings: Settings) -> Picker:
+    value, lead = TIER_MARKS.values()
+    rows = [
+        Row(
+            name,
+            [
+                name,
+                Span(info.summary, "muted"),
+                value if info.proven or name in settings.staked_models else lead,
+            ],
+        )
+        for name, info in MODELS.items()
+    ]
+    columns = [Column(), Column(shrink=20, grow=True), Column()]
+    hint = "◆ gets stakes · ◇ leads only · enter choose"
+    return Picker("Model", rows, columns, current=settings.model, hint=hint)
+
+
+def match_picker(workspace: Workspace, code: str, shown: date) -> Picker:
+    """The followed leagues' matches about now, and more of the league that is on the screen."""
+    today = workspace.clock.today()
+    matches = {
+        *stored_matches(workspace, workspace.settings.leagues, today - _NEAR, today + _NEAR),
+        *stored_matches(workspace, [code], shown - _FAR, shown + _FAR),
+    }
+
+    def nearness(match: Match) -> tuple[bool, timedelta, bool, str]:
+        return match.date < shown, abs(match.date - shown), match.league != code, match.match_id
+
+    rows = [
+        Row(
+            match,
+            [
+                match.title,
+                "{}-{}".format(*match.score) if match.score else "",
+                Span(league(match.league).name, "muted"),
+                Span(day_text(match.date), "muted"),
+            ],
+        )
+        for match in sorted(matches, key=nearness)
+    ]
+    columns = [Column(shrink=20, grow=True), Column(), Column(shrink=10), Column(right=True)]
+    return Picker("Find a match", rows, columns)
+
+
+def date_form() -> Form[date]:
+    field = Field("day", "Date", read=lambda x: parse_moment(x).date(), placeholder="2026-02-06")
+    return Form("Go to a date", [field], lambda values: values["day"], verb="go")

@@ -1,0 +1,105 @@
+"""A round's matches, each with its probabilities and its marks."""
+
+from collections.abc import Collection
+from itertools import groupby
+
+from soccerbet_tui.core.selections import AWAY, DRAW, HOME
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.tui.kit.columns import Column, Row
+from soccerbet_tui.tui.kit.formats import HELD_MARK, TIER_MARKS, Formats
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.kit.spans import Span, Styled
+from soccerbet_tui.tui.kit.widgets import Pane
+
+_SHADES = (("█", "home"), ("▒", "draw"), ("░", "away"))
+_LEGEND = "◆ value  ◇ lead  ● your bet"
+_WIDE = 88
+
+
+def result_bar(result: tuple[float, float, float], width: int) -> list[Span]:
+    """Home, draw and away, told apart by shade as well as by colour."""
+    home, away = round(result[0] * width), round(result[2] * width)
+    sizes = (home, max(width - home - away, 0), min(away, width - home))
+    return [Span(shade * size, tone) for (shade, tone), size in zip(_SHADES, sizes, strict=True)]
+
+
+class FixturesPane(Pane):
+    def __init__(self) -> None:
+        self.list = RowList()
+        super().__init__(self.list, title="1 Fixtures", id="fixtures")
+        self._shown: tuple[list[Fixture], Collection[str], Formats] | None = None
+
+    def show(
+        self,
+        fixtures: list[Fixture],
+        held: Collection[str],
+        formats: Formats,
+        *,
+        empty: str | None = None,
+        match_id: str | None = None,
+    ) -> None:
+        self._shown = fixtures, held, formats
+        width = self.size.width
+        bar = 20 if width >= _WIDE else 10 if width >= 56 else 8
+        rows = []
+        for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
+            for place, fixture in enumerate(same_day):
+                marks = [TIER_MARKS[fixture.tier]] if fixture.tier else [Span(" ")]
+                marks.append(HELD_MARK if fixture.match.match_id in held else Span(" "))
+                cells = [
+                    Span("" if place else f"{day:%a}", "accent"),
+                    _when(fixture, formats),
+                    fixture.match.home,
+                    fixture.match.away,
+                    *_chances(fixture, bar),
+                    *(_best_odds(fixture, formats) if width >= _WIDE else ("", "", "")),
+                    marks,
+                ]
+                rows.append(Row(fixture.match.match_id, cells))
+        played = any(fixture.match.score or fixture.match.postponed for fixture in fixtures)
+        self.list.show(rows, columns=_columns(played), empty=empty, key=match_id)
+        self.set_title("1 Fixtures", _LEGEND if fixtures else "")
+
+    def on_resize(self) -> None:
+        if self._shown:
+            self.show(*self._shown)
+
+
+def _columns(played: bool) -> list[Column]:
+    return [
+        Column(drop=2 if played else 0),
+        Column(drop=0 if played else 2),
+        Column("home", shrink=8, grow=True),
+        Column("away", shrink=8, grow=True),
+        Column(drop=1),
+        Column(" H  D  A", drop=3),
+        *(Column(side, right=True, drop=4) for side in "1X2"),
+        Column(),
+    ]
+
+
+def _when(fixture: Fixture, formats: Formats) -> Styled:
+    match = fixture.match
+    if match.score:
+        return Span("{}-{}".format(*match.score).center(5), "strong")
+    if match.postponed:
+        return Span(" P-P ", "warning")
+    under_way = match.has_started(formats.now) and not match.has_finished(formats.now)
+    time = formats.kickoff(match).partition(" ")[2]
+    return Span("live", "warning") if under_way and time else Span(time, "muted")
+
+
+def _chances(fixture: Fixture, bar: int) -> tuple[Styled, Styled]:
+    if not fixture.forecast:
+        return Span(("…" if fixture.pending else "·").center(bar), "muted"), " "
+    result = fixture.forecast.result
+    figures = " ".join(f"{min(round(100 * chance), 99):2}" for chance in result)
+    return result_bar(result, bar), Span(figures, "muted")
+
+
+def _best_odds(fixture: Fixture, formats: Formats) -> list[Styled]:
+    best = {verdict.selection: verdict for verdict in reversed(fixture.verdicts)}
+    return [
+        Span(formats.odds(v.odds), v.tier if v.tier in TIER_MARKS else "") if v else ""
+        for v in map(best.get, (HOME, DRAW, AWAY))
+    ]

@@ -1,0 +1,41 @@
+"""The main screen's keys."""
+
+from textual.binding import Binding
+
+from soccerbet_tui.core.settings import Settings
+
+
+def _key(keys: str, action: str, name: str, tooltip: str, hint: str = "") -> Binding:
+    """Only those with a hint are in the footer."""
+    return Binding(keys, action, hint or name, bool(hint), id=f"week.{name}", tooltip=tooltip)
+
+
+WEEK_KEYS = [
+    _key("b", "bet", "bet", "Record a bet on the chosen selection, or on those marked", "bet"),
+    _key("o", "my_price", "price", "Type a price that you have just seen", "my price"),
+    _key("O", "exchange", "exchange", "Type an exchange's whole market, to renew the consensus"),
+    _key("a", "mark", "mark", "Mark or unmark the selection for an accumulator"),
+    _key("[", "round(-1)", "previous", "Previous round", "week"),
+    _key("]", "round(1)", "next", "Next round", "week"),
+    _key("0", "this_round", "now", "Back to the current round"),
+    _key("@", "go_to_date", "date", "Go to the round of a date"),
+    _key("l", "league", "league", "Switch league, or find, follow and drop leagues", "league"),
+    _key("comma", "step_league(-1)", "previous_league", "Previous league followed"),
+    _key(".", "step_league(1)", "next_league", "Next league followed"),
+    _key("m", "model", "model", "Choose the model", "model"),
+    _key("r", "download", "refresh", "Download results, fixtures and prices", "refresh"),
+    _key("R", "live", "live", "Fetch live prices, after seeing what they cost"),
+    _key("/", "find", "find", "Find a club's match", "find"),
+    _key("t,right", "tab(1)", "next_tab", "Next tab of the match: markets, scores, books, models"),
+    _key("left", "tab(-1)", "previous_tab", "Previous tab of the match"),
+    _key("i", "import_files", "import", "Import files of results, prices, players or bets"),
+    _key("c", "club_names", "names", "Answer questions about club names"),
+    _key("v", "review", "review", "Decide the bets that need review"),
+    _key("n", "outside_bet", "other_bet", "Record a bet on something that is not listed"),
+]
+
+
+def key_for(settings: Settings, name: str) -> str:
+    """The key to mention in a message, which the user may have changed."""
+    default = next(binding for binding in WEEK_KEYS if binding.id == f"week.{name}")
+    return settings.keys.get(f"week.{name}", default.key).split(",")[0]

@@ -1,0 +1,62 @@
+"""The markets tab: the model against the odds, for every selection."""
+
+from soccerbet_tui.core.books import book_title
+from soccerbet_tui.core.selections import Market, Selection
+from soccerbet_tui.core.value import Tier, Verdict
+from soccerbet_tui.evaluation.fixture import Fixture, MarketRow
+from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats, percent
+from soccerbet_tui.tui.kit.spans import Span, Styled
+
+COLUMNS = [
+    Column(grow=True),
+    Column("model", right=True),
+    Column("market", right=True, drop=4),
+    Column("fair", right=True, drop=3),
+    Column("best", right=True),
+    Column(shrink=7, drop=2),
+    Column("take", right=True, drop=1),
+    Column("edge", right=True),
+]
+
+
+def market_rows(
+    fixture: Fixture, marked: Selection | None, formats: Formats, airy: bool
+) -> list[Row]:
+    """`airy` leaves a line between markets."""
+    rows: list[Row] = []
+    last: Market | None = None
+    for row in fixture.rows:
+        if airy and last not in (None, row.selection.market):
+            rows.append(note(""))
+        last = row.selection.market
+        rows.append(Row(row.selection, _cells(row, row.selection == marked, formats)))
+    return rows
+
+
+def suggestion(fixture: Fixture) -> Selection | None:
+    """Its best value bet, or else its best lead."""
+    tips = [verdict for verdict in fixture.verdicts if verdict.tier is fixture.tier]
+    return max(tips, key=lambda verdict: verdict.edge).selection if tips else None
+
+
+def edge_span(verdict: Verdict) -> Span:
+    """Only value and leads are coloured: a small edge is no gain."""
+    return Span(f"{verdict.edge:+.1%}", verdict.tier if verdict.tier in TIER_MARKS else "muted")
+
+
+def _cells(row: MarketRow, marked: bool, formats: Formats) -> list[Styled]:
+    best = row.best
+    mark = TIER_MARKS.get(best.tier) if best else None
+    tone = mark.tone if mark else ""
+    lead = Span("+", "accent strong") if marked else mark or Span(" ")
+    return [
+        [lead, Span(f" {row.selection.title}", tone)],
+        percent(row.probability),
+        Span(percent(row.market_probability), "muted"),
+        Span(formats.odds(row.fair_odds), "muted"),
+        Span(formats.odds(best.odds), f"strong {tone}") if best else "",
+        Span(book_title(best.book), "muted") if best else "",
+        formats.least_odds(row.min_odds),
+        edge_span(best) if best and best.tier is not Tier.VOID else "",
+    ]

@@ -1,0 +1,181 @@
+"""The match under the cursor, in four tabs."""
+
+from collections.abc import Hashable, Mapping
+from datetime import date
+
+from soccerbet_tui.core.cutoff import round_start
+from soccerbet_tui.core.odds import Odds
+from soccerbet_tui.core.selections import HOME, Selection
+from soccerbet_tui.core.value import Tier
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.week import load_round
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.form import form_letters
+from soccerbet_tui.tui.kit.formats import Formats
+from soccerbet_tui.tui.kit.jobs import Jobs
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fitting, spans
+from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
+from soccerbet_tui.tui.main import books, markets, model_rows, scores
+
+_AIRY_HEIGHT = 28
+
+RoundViews = Mapping[str, model_rows.View] | str  # By match, or why the model failed.
+
+
+class MatchPane(Pane):
+    DEFAULT_CSS = "MatchPane > TextView { height: 1; padding: 0 1; }"
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.tabs = TabBar(["markets", "scores", "books", "models"])
+        self.list = RowList()
+        self.summary = TextView()
+        super().__init__(self.tabs, self.list, self.summary, title="2 Match", id="match")
+        self.fixture: Fixture | None = None
+        self.selection = HOME
+        self._workspace = workspace
+        self._formats = Formats(workspace)
+        self._form: Mapping[str, str] = {}
+        self._marked: Selection | None = None
+        self._jobs = Jobs(self)
+        self._views: dict[tuple[str, date], dict[str, RoundViews]] = {}
+
+    def show(
+        self,
+        fixture: Fixture | None,
+        form: Mapping[str, str],
+        marked: Selection | None,
+        formats: Formats,
+        selection: Selection | None = None,
+    ) -> None:
+        """For another match, the cursor starts on `selection` or on the best tip."""
+        before = self.fixture
+        self.fixture, self._form, self._marked, self._formats = fixture, form, marked, formats
+        same = fixture and before and fixture.match.match_id == before.match.match_id
+        if not same or (before and before.pending and self.selection == HOME):
+            self.selection = (fixture and markets.suggestion(fixture)) or HOME
+            self.list.rewind()
+        self.selection = selection or self.selection
+        self._draw()
+
+    def forget_models(self) -> None:
+        """The other models' forecasts are worked out again when they are next looked at."""
+        self._jobs.cancel_all()
+        self._views = {}
+
+    def chosen_price(self) -> tuple[Selection, Odds | None, str]:
+        """The selection under the cursor, with the odds and the book that go with it."""
+        fixture, key = self.fixture, self.list.key
+        if fixture and isinstance(key, books.BookKey):
+            selection = self.selection if self.selection in key.sides else key.sides[0]
+            wanted = (key.book, selection, False)
+            odds = (o.odds for o in fixture.offers if (o.book, o.selection, o.lay) == wanted)
+            return selection, next(odds, None), key.book
+        rows = fixture.rows if fixture else []
+        best = next((row.best for row in rows if row.selection == self.selection), None)
+        return (self.selection, best.odds, best.book) if best else (self.selection, None, "")
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw)
+
+    def on_tab_bar_changed(self) -> None:
+        self.list.rewind()
+        self._draw()
+
+    def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
+        if isinstance(event.key, Selection):
+            self.selection = event.key
+            self._summarise()
+
+    def _draw(self) -> None:
+        fixture = self.fixture
+        if fixture is None:
+            self.set_title("2 Match")
+            self.list.show([], empty="The match under the cursor is priced here.")
+            self.summary.show()
+            return
+        match = fixture.match
+        ending = "{}-{}".format(*match.score) if match.score else self._formats.kickoff(match)
+        self.set_title(f"2 {match.title}, {'postponed' if match.postponed else ending}")
+        rows, columns, key = self._tab(fixture)
+        self.list.has_cursor = self.tabs.active != "scores"
+        self.list.show(rows, columns=columns, key=key, empty=self._why_empty(fixture))
+        self._summarise()
+
+    def _tab(self, fixture: Fixture) -> tuple[list[Row], list[Column], Hashable]:
+        match, forecast, tab = fixture.match, fixture.forecast, self.tabs.active
+        if tab == "scores":
+            grid = forecast and forecast.grid
+            return (
+                scores.score_rows(match, grid, self.list.size) if grid else [],
+                scores.COLUMNS,
+                None,
+            )
+        if tab == "books":
+            return books.book_rows(fixture, self._formats), books.COLUMNS, None
+        if tab == "models":
+            rows = model_rows.model_rows(match, self._model_views(fixture), fixture.model.name)
+            return rows, model_rows.COLUMNS, None
+        airy = self.size.height >= _AIRY_HEIGHT
+        rows = markets.market_rows(fixture, self._marked, self._formats, airy)
+        if forecast and (behind := model_rows.explanation(match, forecast)):
+            rows += [note(""), *behind]
+        return rows, markets.COLUMNS, self.selection
+
+    def _why_empty(self, fixture: Fixture) -> str:
+        name = fixture.model.name
+        if fixture.pending:
+            return f"Working out {name}'s forecast…"
+        if self.tabs.active == "books":
+            return "No prices for this match yet. The feed adds them on Tuesdays and Fridays."
+        if fixture.forecast:
+            return f"{name} gives home, draw and away only, so it has no score grid."
+        return f"{name} does not cover this match. The models tab shows which do."
+
+    def _summarise(self) -> None:
+        if not (fixture := self.fixture):
+            return
+        parts: list[tuple[Styled, int]] = []
+        best = next((row.best for row in fixture.rows if row.selection == self.selection), None)
+        if best and best.tier in (Tier.LEAD, Tier.VOID) and not fixture.match.score:
+            parts.append((Span(best.reason, "lead" if best.tier is Tier.LEAD else "muted"), 0))
+        forecast = fixture.forecast
+        if forecast and forecast.note:
+            parts.append((Span(forecast.note, "warning"), 1))
+        if forecast and forecast.grid:
+            likeliest = "{}-{}".format(*forecast.grid.likeliest())
+            parts.append((spans(Span("goals ", "muted"), model_rows.goals_text(forecast)), 2))
+            parts.append((spans(Span("likeliest ", "muted"), likeliest), 4))
+        clubs = fixture.match.home, fixture.match.away
+        home, away = (form_letters(self._form.get(club, "")) for club in clubs)
+        if home or away:
+            parts.append((spans(Span("form ", "muted"), home, Span(" / ", "muted"), away), 3))
+        self.summary.show(
+            fit(fitting(parts, room, "  "), room) if (room := self.size.width - 2) > 0 else ""
+        )
+
+    def _model_views(self, fixture: Fixture) -> dict[str, model_rows.View]:
+        """Those known so far. One fit serves a whole round, so the next is asked for by round."""
+        match = fixture.match
+        league, start = match.league, round_start(match.date)
+        known = self._views.setdefault((league, start), {})
+        name = next((name for name in model_rows.ORDER if name not in known), None)
+        if name and not self._jobs.is_running("model"):
+
+            def arrived(views: RoundViews) -> None:
+                known[name] = views
+                if self.tabs.active == "models":
+                    self._draw()
+
+            self._jobs.start(
+                "model", lambda _: self._forecasts(league, start, name), arrived, failed=arrived
+            )
+        return {
+            name: views if isinstance(views, str) else views.get(match.match_id)
+            for name, views in known.items()
+        }
+
+    def _forecasts(self, league: str, start: date, model: str) -> RoundViews:
+        fixtures = load_round(self._workspace, league, start, model, compute=True).fixtures
+        return {fixture.match.match_id: fixture.forecast for fixture in fixtures}

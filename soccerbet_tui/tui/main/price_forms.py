@@ -1,0 +1,97 @@
+"""Typing in prices that the user has just seen."""
+
+from typing import Any
+
+from soccerbet_tui.core.books import AGGREGATES, BETFAIR, EXCHANGES, NAMED, book_key, book_title
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.odds import parse_odds
+from soccerbet_tui.core.selections import HOME, PRICED_MARKETS, Selection, parse_selection
+from soccerbet_tui.core.value import Tier
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.quotes import note_prices
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.dialogs import Form
+from soccerbet_tui.tui.kit.fields import Field
+from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats
+from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans
+from soccerbet_tui.tui.main.books import market_sides
+from soccerbet_tui.tui.main.keys import key_for
+from soccerbet_tui.tui.main.markets import edge_span
+
+# A liquid exchange's back prices add up to a little over 100%. Outside this, one is mistyped.
+_BELIEVABLE_BOOK = (0.98, 1.10)
+
+
+def price_form(
+    workspace: Workspace, fixture: Fixture, selection: Selection, book: str
+) -> Form[Selection]:
+    formats = Formats(workspace)
+    books = [book_title(each) for each in dict.fromkeys((*formats.settings.books, *NAMED))]
+    usual = book_title(book) if book and book not in AGGREGATES else books[0]
+    fields = [
+        Field("selection", "Selection", selection.title, parse_selection),
+        Field("odds", "Odds", read=parse_odds, placeholder="2.5, 6/4 or +150"),
+        Field("book", "Bookmaker", usual, suggestions=books),
+    ]
+
+    def preview(values: dict[str, Any]) -> list[Styled]:
+        verdict = fixture.judge(values["selection"], book_key(values["book"]), values["odds"])
+        if verdict is None:
+            return [Span(f"{fixture.model.name} has no view of this selection.", "muted")]
+        take = formats.least_odds(verdict.min_odds)
+        figures = [
+            spans(Span("edge ", "muted"), edge_span(verdict)),
+            spans(Span("model ", "muted"), f"{verdict.probability:.1%}"),
+            spans(Span("take ", "muted"), f"{take} or more") if take else "",
+        ]
+        mark = TIER_MARKS.get(verdict.tier, Span("·", "muted"))
+        words = {Tier.VALUE: "value", Tier.LEAD: f"lead: {verdict.reason}"}
+        lines = [
+            joined(figures),
+            [mark, Span(f" {words.get(verdict.tier, verdict.reason)}", mark.tone)],
+        ]
+        if verdict.tier is Tier.LEAD and fixture.model.anchored:
+            key = key_for(formats.settings, "exchange")
+            lines.append(
+                [Span(f"{key} takes an exchange's prices, which can confirm it.", "muted")]
+            )
+        return list(lines)
+
+    def submit(values: dict[str, Any]) -> Selection:
+        chosen: Selection = values["selection"]
+        note_prices(workspace, fixture.match.match_id, values["book"], {chosen: values["odds"]})
+        return chosen
+
+    title = f"A price on {fixture.match.title}"
+    return Form(title, fields, submit, preview=preview, verb="note it", focus="odds")
+
+
+def exchange_form(workspace: Workspace, fixture: Fixture, selection: Selection) -> Form[Selection]:
+    sides = market_sides(selection if selection.market in PRICED_MARKETS else HOME)
+    exchanges = {key: book_title(key) for key in sorted(EXCHANGES)}
+    usual = next((key for key in workspace.settings.books if key in EXCHANGES), BETFAIR)
+    fields = [Field(str(side), side.title, read=parse_odds) for side in sides]
+    fields.append(Field("book", "Exchange", usual, choices=exchanges))
+
+    def booksum(values: dict[str, Any]) -> float:
+        return sum(1 / float(values[str(side)]) for side in sides)
+
+    def submit(values: dict[str, Any]) -> Selection:
+        low, high = _BELIEVABLE_BOOK
+        if not low <= booksum(values) <= high:
+            raise UserError(
+                f"These add up to {booksum(values):.1%}, where a busy market is near 101%. "
+                "Check them: an empty market is no guide."
+            )
+        prices = {side: values[str(side)] for side in sides}
+        note_prices(workspace, fixture.match.match_id, values["book"], prices)
+        return selection
+
+    return Form(
+        f"Exchange prices on {fixture.match.title}",
+        fields,
+        submit,
+        intro=[Span("The best back prices now. They replace the older consensus.", "muted")],
+        preview=lambda values: [Span(f"They add up to {booksum(values):.1%}.", "muted")],
+        verb="note them",
+    )

@@ -1,0 +1,213 @@
+"""What the main screen's keys do. Dialogs are imported when asked for, to keep start-up quick."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.selections import Selection
+from soccerbet_tui.core.value import Tier
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.week import neighbouring_round
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.main.keys import WEEK_KEYS, key_for
+from soccerbet_tui.tui.main.week_view import WeekView
+
+if TYPE_CHECKING:
+    from soccerbet_tui.tui.app import SoccerbetApp
+    from soccerbet_tui.tui.slip.picks import Pick
+
+
+class MainScreen(WeekView):
+    app: "SoccerbetApp"
+    BINDINGS = [*WEEK_KEYS]
+
+    def on_row_list_selected(self, event: RowList.Selected) -> None:
+        with self.app.guard():
+            if event.rows is self.fixtures.list:
+                self.action_pane(2)
+            elif event.rows is self.bankroll.list and isinstance(event.key, int):
+                self.app.open_ledger(bet_id=event.key)
+            elif event.rows is self.match.list and self.match.tabs.active == "models":
+                self._use_model(str(event.key))
+            else:
+                self.action_bet()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "back":
+            return bool(self.app.shown_job or self.marked or self.focused is not self.fixtures.list)
+        return True
+
+    def leave(self) -> None:
+        if self.focused is not self.fixtures.list:
+            self.action_pane(1)
+        else:
+            self._set_marks({})
+
+    def action_bet(self) -> None:
+        self._open_slip(list(self.marked.values()) or [self._pick()])
+
+    def action_outside_bet(self) -> None:
+        self._open_slip([])
+
+    def action_mark(self) -> None:
+        """One leg to a match, as bookmakers require: a second replaces the first."""
+        pick = self._pick()._replace(stake=None)
+        marked = dict(self.marked)
+        before = marked.pop(pick.match.match_id, None)
+        if not before or before.selection != pick.selection:
+            marked[pick.match.match_id] = pick
+        if marked and not self.marked:
+            keys = (key_for(self.formats.settings, name) for name in ("mark", "bet"))
+            self.notify("Mark more legs with {}, then press {}. Esc clears them.".format(*keys))
+        self._set_marks(marked)
+
+    def action_my_price(self) -> None:
+        from soccerbet_tui.tui.main.price_forms import price_form
+
+        fixture, (selection, _, book) = self._unstarted(), self.match.chosen_price()
+        self.app.push_screen(price_form(self.workspace, fixture, selection, book), self._noted)
+
+    def action_exchange(self) -> None:
+        from soccerbet_tui.tui.main.price_forms import exchange_form
+
+        fixture, selection = self._unstarted(), self.match.chosen_price()[0]
+        self.app.push_screen(exchange_form(self.workspace, fixture, selection), self._noted)
+
+    def action_round(self, direction: int) -> None:
+        code = self._league()
+        start = neighbouring_round(self.workspace, code, self.round.start, direction)
+        if start is None:
+            which = "later" if direction > 0 else "earlier"
+            refresh = key_for(self.formats.settings, "refresh")
+            raise UserError(f"No {which} matches of {league(code).name}. {refresh} looks for more.")
+        self.go_to(code, start)
+
+    def action_this_round(self) -> None:
+        self.go_to(self._league())
+
+    def action_go_to_date(self) -> None:
+        from soccerbet_tui.tui.main.choosers import date_form
+
+        code = self._league()
+
+        def go(day: date | None) -> None:
+            if day:
+                self.go_to(code, day)
+                if not self.round.fixtures:
+                    self.go_to(code, neighbouring_round(self.workspace, code, day, 1))
+
+        self.app.ask(date_form(), go)
+
+    def action_step_league(self, direction: int) -> None:
+        followed = self.formats.settings.leagues
+        if len(followed) < 2:
+            raise UserError(f"Follow more leagues with {key_for(self.formats.settings, 'league')}.")
+        place = followed.index(self.round.league) if self.round.league in followed else -1
+        self.go_to(followed[(place + direction) % len(followed)])
+
+    def action_league(self) -> None:
+        from soccerbet_tui.tui.setup.leagues import LeaguePicker
+
+        self.app.ask(LeaguePicker(self.workspace, self.round.league), self.go_to)
+
+    def action_model(self) -> None:
+        from soccerbet_tui.tui.main.choosers import model_picker
+
+        self.app.ask(model_picker(self.formats.settings), self._use_model)
+
+    def action_find(self) -> None:
+        from soccerbet_tui.tui.main.choosers import match_picker
+
+        def go(match: Match) -> None:
+            self.go_to(match.league, match.date, match.match_id)
+            self.action_pane(1)
+
+        self.app.ask(match_picker(self.workspace, self._league(), self.round.start), go)
+
+    def action_tab(self, direction: int) -> None:
+        self.match.tabs.step(direction)
+
+    def action_download(self) -> None:
+        from soccerbet_tui.tui.setup.downloads import refresh
+
+        self._league()
+        refresh(self)
+
+    def action_live(self) -> None:
+        from soccerbet_tui.tui.setup.downloads import fetch_live
+
+        self._league()
+        fetch_live(self)
+
+    def action_import_files(self) -> None:
+        from soccerbet_tui.tui.setup.imports import import_files
+
+        import_files(self)
+
+    def action_club_names(self) -> None:
+        from soccerbet_tui.tui.setup.club_names import ask_about_names
+
+        if not ask_about_names(self):
+            self.notify("Every club's name is known.")
+
+    def action_review(self) -> None:
+        self.app.open_ledger(tab="review")
+
+    def _league(self) -> str:
+        if not self.round.league:
+            raise UserError(
+                f"Choose a league first, with {key_for(self.formats.settings, 'league')}."
+            )
+        return self.round.league
+
+    def _fixture(self) -> Fixture:
+        if self.focused is self.value.list and not self.value.verdict:
+            raise UserError("There is no tip here. Choose a match in the fixtures pane (1).")
+        if not self.match.fixture:
+            other = key_for(self.formats.settings, "other_bet")
+            raise UserError(f"There is no match here. {other} records a bet on anything else.")
+        return self.match.fixture
+
+    def _unstarted(self) -> Fixture:
+        fixture = self._fixture()
+        if fixture.match.has_started(self.workspace.clock.now()):
+            raise UserError(f"{fixture.match.title} has started, so its prices cannot be judged.")
+        return fixture
+
+    def _pick(self) -> "Pick":
+        """What is under the cursor, with the stake that the value pane suggests for it."""
+        from soccerbet_tui.tui.slip.picks import Pick
+
+        match = self._fixture().match
+        if self.focused is self.value.list and (tip := self.value.verdict):
+            return Pick(tip.match, tip.selection, tip.odds, tip.book, tip.stake or None)
+        selection, odds, book = self.match.chosen_price()
+        tip = self.value.verdicts.get((match.match_id, selection, book))
+        stake = tip.stake if tip and tip.tier is Tier.VALUE and tip.odds == odds else None
+        return Pick(match, selection, odds, book, stake or None)
+
+    def _open_slip(self, picks: list["Pick"]) -> None:
+        from soccerbet_tui.tui.slip.screen import SlipScreen
+
+        def recorded(_: object) -> None:
+            if picks:
+                self._set_marks({})
+
+        self.app.ask(SlipScreen(self.workspace, picks), recorded)
+
+    def _set_marks(self, marked: dict[str, "Pick"]) -> None:
+        self.marked = marked
+        self.show_match()
+        self.header.refresh()
+        self.footer.refresh()
+
+    def _noted(self, selection: Selection | None) -> None:
+        if selection:
+            self.match.selection = selection
+            self.app.data_changed()
+
+    def _use_model(self, name: str) -> None:
+        self.workspace.update_settings(model=name)
+        self.app.data_changed()

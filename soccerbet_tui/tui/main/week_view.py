@@ -1,0 +1,269 @@
+"""The four panes, and how they are filled: from the cache at once, then from background jobs."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import date
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+
+from soccerbet_tui.core.cutoff import round_start
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.core.selections import Selection
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.core.track_record import TrackRecord
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.bets import open_bets_by_match
+from soccerbet_tui.services.week import Round, current_round, load_round
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.bars import Parts
+from soccerbet_tui.tui.kit.formats import Formats, days_text
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.spans import Span
+from soccerbet_tui.tui.main import background
+from soccerbet_tui.tui.main.bankroll_pane import BankrollPane, read_position
+from soccerbet_tui.tui.main.fixtures_pane import FixturesPane
+from soccerbet_tui.tui.main.keys import key_for
+from soccerbet_tui.tui.main.match_pane import MatchPane
+from soccerbet_tui.tui.main.value_pane import ValuePane
+
+if TYPE_CHECKING:
+    from soccerbet_tui.tui.slip.picks import Pick
+
+# Matches start and prices age while the app sits open.
+_TICK_SECONDS = 30
+
+
+class WeekView(BaseScreen):
+    AUTO_FOCUS = "#fixtures RowList"
+    DEFAULT_CSS = """
+    WeekView {
+        layout: grid; grid-size: 3 2; grid-columns: 19fr 2fr 19fr; grid-rows: 3fr 2fr;
+        & > #match, & > #value { column-span: 2; }
+    }
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.fixtures = FixturesPane()
+        self.match = MatchPane(workspace)
+        self.value = ValuePane()
+        self.bankroll = BankrollPane()
+        self.formats = Formats(workspace)
+        self.marked: dict[str, Pick] = {}  # For an accumulator, by match.
+        self.outlook: background.Outlook | None = None
+        self.held: Collection[str] = ()
+        self._from_value = False  # Whether the match pane follows the value pane's cursor.
+        self._record_due = True
+        self._model = self.formats.settings.model
+        self.round = self._first_round()
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self.fixtures, self.match, self.value, self.bankroll)
+
+    def on_mount(self) -> None:
+        self._show_ledger()
+        self._show_round(self.formats.settings.last_match or None)
+        self.call_after_refresh(self._begin)
+        self.set_interval(_TICK_SECONDS, self._tick)
+
+    def on_unmount(self) -> None:
+        with suppress(UserError, OSError):  # A remembered position is not worth a message.
+            if self.round.league:
+                match_id = str(self.fixtures.list.key or "")
+                self.workspace.update_settings(last_league=self.round.league, last_match=match_id)
+
+    def reload(self) -> None:
+        self.formats = Formats(self.workspace)
+        settings = self.formats.settings
+        if settings.model != self._model:
+            self._model, self.outlook = settings.model, None
+            self.jobs.cancel("record")
+            self.value.clear("Looking for value…")
+            self.value.show_record("")
+        self._record_due = True
+        self.match.forget_models()
+        self._reread()
+
+    def go_to(self, code: str, day: date | None = None, match_id: str | None = None) -> None:
+        """Show a league's round: that of the day, or else its current one."""
+        start = round_start(day) if day else current_round(self.workspace, code)
+        if (code, start) != (self.round.league, self.round.start):
+            self.fixtures.list.show([])
+            self._from_value = False
+        self.round = load_round(self.workspace, code, start)
+        self._show_round(match_id)
+        self._price_round()
+
+    def show_match(self) -> None:
+        verdict = self.value.verdict if self._from_value and self.outlook else None
+        fixture: Fixture | None
+        selection: Selection | None = None
+        if verdict and self.outlook:
+            fixture = self.outlook.board.fixtures[verdict.match.match_id]
+            selection = verdict.selection if self.focused is self.value.list else None
+        else:
+            match_id = self.fixtures.list.key
+            fixture = next((f for f in self.round.fixtures if f.match.match_id == match_id), None)
+        pick = self.marked.get(fixture.match.match_id) if fixture else None
+        marked = pick.selection if pick else None
+        self.match.show(fixture, self.round.form, marked, self.formats, selection)
+
+    def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
+        if event.rows in (self.fixtures.list, self.value.list):
+            self._from_value = event.rows is self.value.list
+            self.show_match()
+
+    def on_descendant_focus(self) -> None:
+        from_value = self.focused is self.value.list
+        if self.focused in (self.fixtures.list, self.value.list) and from_value != self._from_value:
+            self._from_value = from_value
+            self.show_match()
+
+    def header_parts(self) -> Parts:
+        shown = self.round
+        if not shown.league:
+            return [(Span("soccerbet", "strong"), 0)]
+        year = "" if shown.end.year == self.formats.now.year else f" {shown.end.year}"
+        days = Span(days_text(shown.start, shown.end) + year)
+        return [
+            (Span(league(shown.league).name, "strong"), 0),
+            ([Span("‹ ", "muted"), days, Span(" ›", "muted")], 0),
+            ([Span("model " * (self.size.width >= 100), "muted"), Span(self._model)], 4),
+        ]
+
+    def status_parts(self) -> Parts:
+        parts: list[tuple[Span | list[Span], int]] = []
+        outlook = self.outlook
+        if self.marked:
+            parts.append((Span(f"+ {counted(len(self.marked), 'leg')}", "accent strong"), 0))
+        if outlook and outlook.questions:
+            key = key_for(self.formats.settings, "names")
+            parts.append((Span(f"{counted(outlook.questions, 'name')}? {key}", "warning"), 2))
+        if outlook and outlook.trouble:
+            parts.append((Span("⚠ feed down", "loss"), 1))
+        coming = [f for f in self.round.fixtures if not f.match.has_finished(self.formats.now)]
+        if times := [fixture.priced_at for fixture in coming if fixture.priced_at]:
+            label = "live " if any(fixture.is_live for fixture in coming) else "prices "
+            old = " old" * (self.size.width >= 100)
+            age = Span(self.formats.age(min(times)))
+            parts.append(([Span(label, "muted"), age, Span(old, "muted")], 3))
+        return parts
+
+    def _first_round(self) -> Round:
+        settings, today = self.formats.settings, self.workspace.clock.today()
+        if not settings.leagues:
+            return Round("", today, today, [], {})
+        followed = settings.last_league in settings.leagues
+        code = settings.last_league if followed else settings.leagues[0]
+        return load_round(self.workspace, code, current_round(self.workspace, code))
+
+    def _begin(self) -> None:
+        """All that can wait until the first paint is on the screen."""
+        self._price_round()
+        self.jobs.start("settle", lambda _: background.open_up(self.workspace), self._settled)
+        self._look_for_value()
+
+    def _settled(self, summary: str) -> None:
+        if summary:
+            self.notify(summary)
+        self.app.look_for_changes()
+
+    def _tick(self) -> None:
+        if self.is_active and not self.app.running_jobs:
+            with suppress(UserError):  # The app's own poll reports it.
+                self.formats = Formats(self.workspace)
+                self._reread()
+
+    def _reread(self) -> None:
+        self._show_ledger()
+        if self.round.league and self.round.fixtures:
+            self.go_to(self.round.league, self.round.start)
+        elif self.round.league in self.formats.settings.leagues:
+            self.go_to(self.round.league)
+        else:
+            self.round = self._first_round()
+            self._show_round()
+            self._price_round()
+        self._look_for_value()
+
+    def _show_ledger(self) -> None:
+        self.held = open_bets_by_match(self.workspace).keys()
+        self.bankroll.show(read_position(self.workspace), self.formats)
+
+    def _show_round(self, match_id: str | None = None) -> None:
+        refresh, add, choose = (
+            key_for(self.formats.settings, name) for name in ("refresh", "import", "league")
+        )
+        empty = f"No league is followed. Press {choose} to choose some, or {add} to import files."
+        if self.round.league:
+            empty = f"No matches here. Press {refresh} to download them, or {add} to import files."
+        self.fixtures.show(
+            self.round.fixtures, self.held, self.formats, empty=empty, match_id=match_id
+        )
+        self.show_match()
+        self.header.refresh()
+
+    def _price_round(self) -> None:
+        shown, workspace = self.round, self.workspace
+        if not any(fixture.pending for fixture in shown.fixtures):
+            self.jobs.cancel("round")
+            return
+
+        def priced(round_: Round) -> None:
+            self.round = round_
+            self._show_round()
+
+        self.jobs.start(
+            "round",
+            lambda _: load_round(workspace, shown.league, shown.start, compute=True),
+            priced,
+            label=f"Pricing with {self._model}",
+        )
+
+    def _look_for_value(self) -> None:
+        def work(progress: Progress) -> background.Outlook:
+            return background.read_outlook(self.workspace, progress)
+
+        def stopped(why: str = "Stopped. The search starts again within a minute.") -> None:
+            self.outlook = None
+            self.value.clear(why)
+
+        self.jobs.start(
+            "value",
+            work,
+            self._show_value,
+            label="Finding value",
+            failed=stopped,
+            cancelled=stopped,
+        )
+
+    def _show_value(self, outlook: background.Outlook) -> None:
+        self.outlook = outlook
+        self.value.show(outlook, self.formats, self.app.bankroll.total > 0)
+        if self._from_value:
+            self.show_match()
+        self.header.refresh()
+        self._work_out_record()
+
+    def _work_out_record(self) -> None:
+        """One run at a time, as it can take seconds. A change in the meantime asks for another."""
+        if not self._record_due or self.jobs.is_running("record") or not self.round.league:
+            return
+        self._record_due = False
+        if not self.value.record.text:
+            self.value.show_record(f"Working out {self._model}'s track record…")
+
+        def arrived(record: TrackRecord | str) -> None:
+            self.value.show_record(record)
+            self._work_out_record()
+
+        self.jobs.start(
+            "record",
+            lambda progress: background.read_record(self.workspace, progress),
+            arrived,
+            failed=arrived,
+        )

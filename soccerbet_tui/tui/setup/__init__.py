@@ -1,0 +1,1 @@
+"""Getting started and staying set up: welcome, leagues, downloads, imports and settings."""

@@ -1,0 +1,57 @@
+"""Asking which club an unsure name means."""
+
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.services.aliases import Question, answer, questions
+from soccerbet_tui.services.clubs import league_clubs
+from soccerbet_tui.tui.kit.columns import Row
+from soccerbet_tui.tui.kit.dialogs import Picker
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.spans import Span, spans
+
+_LATER, _NEW_CLUB = ("later",), ("new",)
+
+
+def ask_about_names(screen: BaseScreen, put_off: frozenset[str] = frozenset()) -> bool:
+    """One question after another, until Esc. False if there is none."""
+    workspace = screen.workspace
+    waiting = [question for question in questions(workspace) if question.name not in put_off]
+    if not waiting:
+        return False
+    question = waiting[0]
+
+    def saved(_: object) -> None:
+        screen.app.data_changed()
+        if screen.is_active:
+            ask_about_names(screen, put_off)
+
+    def chosen(club: object) -> None:
+        if club == _LATER:
+            ask_about_names(screen, put_off | {question.name})
+            return
+        meant = club if isinstance(club, str) else None
+        screen.jobs.start(
+            f"alias {question.name}",
+            lambda _: answer(workspace, question.league, question.name, meant),
+            saved,
+            label="Joining its matches",
+        )
+
+    screen.app.ask(
+        _picker(question, league_clubs(workspace, question.league), len(waiting)), chosen
+    )
+    return True
+
+
+def _picker(question: Question, clubs: list[str], count: int) -> Picker:
+    # The cursor starts on the answer that changes nothing, in case of a stray Enter.
+    rows = [
+        Row(_LATER, [Span("Ask me later", "muted")]),
+        *(Row(club, [Span(club, "strong")]) for club in question.candidates),
+        Row(_NEW_CLUB, [Span("None of these: it is a club of its own", "accent")]),
+        *(Row(club, [club]) for club in clubs if club not in question.candidates),
+    ]
+    where = f" in {league(question.league).name}? "
+    waits = Span(f"Waiting on it: {counted(question.waiting, 'row')}.", "muted")
+    intro = spans("Which club is ", Span(question.name, "accent strong"), where, waits)
+    return Picker(f"{counted(count, 'club name')} to confirm", rows, intro=[intro])

@@ -1,0 +1,98 @@
+"""Downloads: the free feeds after their terms, and live prices after their cost."""
+
+from collections.abc import Callable, Sequence
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.services import live
+from soccerbet_tui.services.sync import TERMS, note_terms_shown, sync, terms_due
+from soccerbet_tui.services.sync_report import SyncReport
+from soccerbet_tui.tui.kit.dialogs import Confirm
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.main.keys import key_for
+from soccerbet_tui.tui.setup.club_names import ask_about_names
+
+_JOB = "download"
+_LINES_SHOWN = 4
+
+
+def download(
+    screen: BaseScreen,
+    leagues: Sequence[str],
+    done: Callable[[SyncReport], object],
+    failed: Callable[[str], object] | None = None,
+) -> None:
+    workspace = screen.workspace
+    _refuse_if_busy(screen)
+
+    def start(agreed: bool = True) -> None:
+        if agreed:
+            note_terms_shown(workspace)
+            screen.jobs.start(
+                _JOB,
+                lambda progress: sync(workspace, leagues, progress=progress),
+                done,
+                label="Downloading",
+                failed=failed,
+                cancelled=lambda: _stopped(screen),
+            )
+
+    if terms_due(workspace):
+        screen.app.ask(Confirm("Before the first download", TERMS, verb="download"), start)
+    else:
+        start()
+
+
+def refresh(screen: BaseScreen) -> None:
+    def done(report: SyncReport) -> None:
+        key = key_for(screen.workspace.settings, "live")
+        more = [f"{key} fetches live prices."] if live.has_key(screen.workspace) else []
+        announce(screen, report, more)
+
+    download(screen, (), done)
+
+
+def fetch_live(screen: BaseScreen) -> None:
+    workspace = screen.workspace
+    _refuse_if_busy(screen)
+    if not workspace.demo and not live.has_key(workspace):
+        raise UserError(f"{live.NO_KEY_HINT} Enter yours in the settings.")
+
+    def spend(plan: live.LivePlan) -> None:
+        screen.jobs.start(
+            _JOB,
+            lambda progress: live.refresh_live(workspace, plan, progress),
+            lambda report: announce(screen, report),
+            label="Fetching live prices",
+            cancelled=lambda: _stopped(screen),
+        )
+
+    def ask(plan: live.LivePlan) -> None:
+        # It arrives after a wait, so an Enter that was meant for something else must not answer.
+        question = Confirm("Live prices", plan.describe(), verb="spend them", by_letter=True)
+        screen.app.ask(question, lambda yes: yes and spend(plan))
+
+    screen.jobs.start(
+        _JOB, lambda progress: live.plan_live(workspace, (), progress), ask, label="Asking the cost"
+    )
+
+
+def announce(
+    screen: BaseScreen, report: SyncReport, more: Sequence[str] = (), *, ask: bool = True
+) -> None:
+    lines = [report.outcome, *report.lines()[-_LINES_SHOWN:], *more]
+    screen.notify(
+        "\n".join(filter(None, lines)), severity="error" if report.failed else "information"
+    )
+    screen.app.data_changed()
+    if ask and report.questions and screen.is_active:
+        ask_about_names(screen)
+
+
+def _refuse_if_busy(screen: BaseScreen) -> None:
+    if screen.jobs.is_running(_JOB):
+        raise UserError("A download is under way. Esc cancels it.")
+
+
+def _stopped(screen: BaseScreen) -> None:
+    screen.notify("The download was cancelled. Whatever had arrived is kept.")
+    screen.app.data_changed()

@@ -1,0 +1,75 @@
+"""The settings that the app offers, each with its name in words and what it does."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from soccerbet_tui.core.odds import OddsFormat
+from soccerbet_tui.core.settings import MarginMethod
+from soccerbet_tui.models.catalogue import MODELS
+from soccerbet_tui.tui.kit.themes import THEMES
+
+ODDS_FORMATS = get_args(OddsFormat)
+
+
+class Setting(NamedTuple):
+    name: str
+    label: str
+    meaning: str
+    unset: str = "none"  # What an empty value means.
+    choices: Sequence[str] = ()
+
+
+_LIMIT = "Once it is reached, no bets are suggested. You can still record one."
+
+SHARES = ("min_edge", "kelly_fraction", "max_match_share", "max_open_share")
+SECTIONS = {
+    "Display": [
+        Setting("theme", "Theme", "Dark, light, or your terminal's colours.", "dark", list(THEMES)),
+        Setting("currency", "Currency", "A three-letter code. No amount is converted."),
+        Setting("odds_format", "Odds", "How odds are shown. Any can be typed.", "", ODDS_FORMATS),
+        Setting("timezone", "Time zone", "For kick-offs, such as Europe/London.", "this machine's"),
+    ],
+    "Value": [
+        Setting("leagues", "Leagues followed", "Codes or names, with commas between."),
+        Setting("model", "Model", "The forecast behind every edge.", "", list(MODELS)),
+        Setting("min_edge", "Minimum edge", "A price needs more than this to be value or a lead."),
+        Setting("max_odds", "Longest odds", "Longer prices are never suggested."),
+        Setting(
+            "staked_models",
+            "Unproven models to stake",
+            "Their tips count as value and get stakes. See their track record first.",
+        ),
+        Setting(
+            "margin_method",
+            "Margin removal",
+            "How the market model takes the margin out of a book.",
+            choices=get_args(MarginMethod),
+        ),
+    ],
+    "Stakes": [
+        Setting("kelly_fraction", "Share of Kelly", "Full Kelly is 100%, and swings wildly."),
+        Setting("max_match_share", "Most on a match", "As a share of the bankroll."),
+        Setting("max_open_share", "Most open at once", "As a share of the bankroll."),
+        Setting("stake_unit", "Round stakes down to", "Suggested stakes are multiples of this."),
+    ],
+    "Limits": [
+        Setting("weekly_stake_limit", "Stakes in a week", _LIMIT),
+        Setting("monthly_stake_limit", "Stakes in a month", _LIMIT),
+        Setting("weekly_loss_limit", "Losses in a week", _LIMIT),
+        Setting("monthly_loss_limit", "Losses in a month", _LIMIT),
+        Setting("paused_until", "Pause until", "No tips until this day, as 2026-02-06, is over."),
+    ],
+    "Live prices": [
+        Setting("odds_api_key", "API key", "From the-odds-api.com. It is never shown or logged."),
+        Setting("live_regions", "Regions", "Such as uk, eu. A league costs markets × regions."),
+        Setting(
+            "live_books", "Bookmakers", "The service's keys, in place of regions.", "by region"
+        ),
+        Setting("live_markets", "Markets", "Any of 1x2, totals, handicap."),
+    ],
+    "Model options": [
+        Setting(f"model_options.{name}", name, f"{info.summary}. Write a=1, b=2.", "defaults")
+        for name, info in MODELS.items()
+    ],
+}
+SETTINGS = {setting.name: setting for section in SECTIONS.values() for setting in section}

@@ -1,0 +1,215 @@
+"""The settings screen: preferences, bookmakers and keys."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from soccerbet_tui.core.books import AGGREGATES, IN_THE_FEED, NAMED, book_key, book_title
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.setting_values import read_setting
+from soccerbet_tui.services.preferences import change_setting, reset_setting, shown_setting
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui import keymap
+from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.dialogs import Form, Picker
+from soccerbet_tui.tui.kit.fields import Field
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.spans import Span
+from soccerbet_tui.tui.kit.widgets import Pane, TextView
+from soccerbet_tui.tui.lazy import SCREENS, screen_class
+from soccerbet_tui.tui.setup.setting_list import SECTIONS, SETTINGS, SHARES, Setting
+
+_SECRET = "odds_api_key"
+_ANOTHER = ("another",)
+_STEPPED = 3  # With this few choices, Enter moves to the next one.
+
+
+class SettingsScreen(BaseScreen):
+    HEADING = "Settings"
+    DEFAULT_CSS = """
+    SettingsScreen {
+        layout: grid; grid-size: 2 3; grid-rows: 1fr 1fr 2;
+        & > #preferences { row-span: 2; }
+        & > TextView { column-span: 2; height: 2; padding: 0 2; }
+    }
+    """
+    BINDINGS = [
+        Binding("e", "change", "change", id="settings.change", tooltip="Change it, as Enter does"),
+        Binding(
+            "space", "use", "use it", id="settings.use", tooltip="Tick a bookmaker that you use"
+        ),
+        Binding("x,delete", "reset", "default", id="settings.reset", tooltip="Back to the default"),
+    ]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.preferences = RowList([Column(shrink=16, grow=True), Column(right=True, shrink=14)])
+        self.books = RowList([Column(), Column(shrink=8, grow=True), Column("commission", True)])
+        self.keys = RowList([Column(shrink=12, grow=True), Column(right=True, shrink=10)])
+        self.meaning = TextView()
+
+    def compose_body(self) -> ComposeResult:
+        yield Pane(self.preferences, title="1 Settings", id="preferences")
+        yield Pane(self.books, title="2 Your bookmakers")
+        yield Pane(self.keys, title="3 Keys")
+        yield self.meaning
+
+    def on_mount(self) -> None:
+        self.reload()
+        # A screen's keys are known once it has been imported.
+        self.jobs.start("keys", lambda _: list(map(screen_class, SCREENS)), self._show_keys)
+
+    def reload(self) -> None:
+        rows = []
+        for title, section in SECTIONS.items():
+            rows += [note(Span(title, "accent strong")), *map(self._row, section), note("")]
+        self.preferences.show(rows[:-1])
+        settings = self.workspace.settings
+        books = dict.fromkeys((*IN_THE_FEED, *NAMED, *settings.books, *settings.commissions))
+        ticks = {True: Span("[x]", "value"), False: Span("[ ]", "muted")}
+        rows = [
+            Row(
+                key,
+                [ticks[key in settings.books], book_title(key), _share(settings.commission(key))],
+            )
+            for key in books
+        ]
+        self.books.show([*rows, Row(_ANOTHER, ["", Span("another…", "muted")])])
+        self._show_keys()
+
+    def on_row_list_highlighted(self) -> None:
+        self._explain()
+
+    def on_descendant_focus(self) -> None:
+        self._explain()
+
+    def on_row_list_selected(self) -> None:
+        with self.app.guard():
+            self.action_change()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "use" or self.focused is self.books
+
+    def action_change(self) -> None:
+        if self.focused is self.preferences:
+            self._change_setting(SETTINGS[str(self.preferences.key)])
+        elif self.focused is self.keys:
+            binding = keymap.remappable()[str(self.keys.key)]
+            shown = " ".join(map(keymap.typed_name, keymap.keys_of(binding, self._keymap)))
+            field = Field("value", "Keys", shown, placeholder="x, or several: x f5 ctrl+b")
+            self._edit(keymap.describe(binding), field, partial(self._remap, binding))
+        elif isinstance(book := self.books.key, str):
+            rate = _share(self.workspace.settings.commission(book))
+            field = Field("value", "Commission", rate, placeholder="on net winnings, such as 2%")
+            self._edit(book_title(book), field, partial(self._set_commission, book))
+        else:
+            self._edit("Another bookmaker", Field("value", "Name"), self._add_book)
+
+    def action_use(self) -> None:
+        if not isinstance(book := self.books.key, str):
+            self.action_change()
+            return
+        books = self.workspace.settings.books
+        others = tuple(each for each in books if each != book)
+        self.workspace.update_settings(books=others if book in books else (*books, book))
+        self.app.data_changed()
+
+    def action_reset(self) -> None:
+        if self.focused is self.keys:
+            binding = keymap.remappable()[str(self.keys.key)]
+            keymap.read_keys(binding, " ".join(keymap.keys_of(binding, {})), self._keymap)
+            self._forget("keys", binding.id)
+        elif self.focused is self.books:
+            self._forget("commissions", self.books.key)
+        elif model := str(self.preferences.key).partition(".")[2]:
+            self._forget("model_options", model)
+        else:
+            reset_setting(self.workspace, str(self.preferences.key))
+        self.app.data_changed()
+
+    @property
+    def _keymap(self) -> dict[str, str]:
+        return dict(self.workspace.settings.keys)
+
+    def _row(self, setting: Setting) -> Row:
+        text = self._text(setting)
+        shown = Span("•" * 8 if setting.name == _SECRET else text, "strong")
+        return Row(setting.name, [setting.label, shown if text else Span(setting.unset, "muted")])
+
+    def _text(self, setting: Setting) -> str:
+        settings = self.workspace.settings
+        if setting.name in SHARES:
+            return _share(getattr(settings, setting.name))
+        if model := setting.name.partition(".")[2]:
+            return ", ".join(f"{k}={v}" for k, v in settings.model_options.get(model, {}).items())
+        return shown_setting(self.workspace, setting.name)
+
+    def _show_keys(self, _: object = None) -> None:
+        rows, chosen = [], self._keymap
+        bindings = sorted(keymap.remappable().values(), key=keymap.group_order)
+        for group, members in groupby(bindings, keymap.group_of):
+            rows.append(note(Span(group.capitalize(), "accent strong")))
+            for each in members:
+                keys = keymap.shown_keys(keymap.keys_of(each, chosen))
+                tone = "lead strong" if each.id in chosen else "strong"
+                rows.append(Row(each.id, [keymap.describe(each), Span(keys, tone)]))
+        self.keys.show(rows)
+        self._explain()
+
+    def _explain(self) -> None:
+        if self.focused is self.books:
+            text = "Only ticked bookmakers' prices become value bets. With none ticked, all count."
+        elif self.focused is self.keys:
+            text = f"{keymap.describe(keymap.remappable()[str(self.keys.key)])} ({self.keys.key})"
+        else:
+            text = SETTINGS[str(self.preferences.key)].meaning
+        self.meaning.show(Span(text, "muted"))
+
+    def _change_setting(self, setting: Setting) -> None:
+        def save(text: str) -> None:
+            change_setting(self.workspace, setting.name, text)
+            self.app.data_changed()
+
+        text, choices = self._text(setting), list(setting.choices)
+        if len(choices) > _STEPPED:
+            rows = [Row(choice, [choice]) for choice in choices]
+            self.app.ask(Picker(setting.label, rows, current=text), save)
+        elif choices:
+            save(choices[(choices.index(text) + 1) % len(choices) if text in choices else 1])
+        elif setting.name == _SECRET:
+            field = Field("value", "Key", placeholder="paste it here", secret=True)
+            self._edit(setting.label, field, lambda key: key and save(key), setting.meaning)
+        else:
+            field = Field("value", "Value", text, placeholder=setting.unset)
+            self._edit(setting.label, field, save, setting.meaning)
+
+    def _edit(self, title: str, field: Field, save: Callable[[str], object], why: str = "") -> None:
+        intro = [Span(why, "muted")] if why else []
+        form = Form(title, [field], lambda values: [save(values["value"])], intro=intro)
+        self.app.ask(form, lambda _: self.app.data_changed())
+
+    def _remap(self, binding: Binding, text: str) -> None:
+        keys = keymap.read_keys(binding, text, self._keymap)
+        self.workspace.update_settings(keys={**self._keymap, binding.id: keys})
+
+    def _set_commission(self, book: str, text: str) -> None:
+        rate = read_setting("commissions", {book: text or "0"})
+        self.workspace.update_settings(commissions={**self.workspace.settings.commissions, **rate})
+
+    def _add_book(self, name: str) -> None:
+        if not (key := book_key(name)) or key in AGGREGATES:
+            raise UserError("Type a bookmaker's name.")
+        books = dict.fromkeys((*self.workspace.settings.books, key))
+        self.workspace.update_settings(books=tuple(books))
+
+    def _forget(self, table: str, key: object) -> None:
+        entries = getattr(self.workspace.settings, table).items()
+        self.workspace.update_settings(**{table: {k: v for k, v in entries if k != key}})
+
+
+def _share(rate: float) -> str:
+    return f"{100 * rate:.6g}%" if rate else "0%"

@@ -1,0 +1,153 @@
+"""The first run: get some matches, then the currency, the bookmakers and a bankroll."""
+
+from typing import TYPE_CHECKING, Any
+
+from textual.app import ComposeResult
+
+from soccerbet_tui.core.books import IN_THE_FEED, NAMED, book_title
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.leagues import LEAGUES
+from soccerbet_tui.core.money import SYMBOLS
+from soccerbet_tui.core.setting_values import read_setting
+from soccerbet_tui.services.imported import ImportReport
+from soccerbet_tui.services.leagues import list_leagues
+from soccerbet_tui.services.sync_report import SyncReport
+from soccerbet_tui.services.workspace import Workspace, open_workspace
+from soccerbet_tui.tui.kit.columns import Column, Row
+from soccerbet_tui.tui.kit.dialogs import Form, Picker
+from soccerbet_tui.tui.kit.fields import Field
+from soccerbet_tui.tui.kit.rows import RowList
+from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.spans import Span
+from soccerbet_tui.tui.kit.widgets import Pane, TextView
+from soccerbet_tui.tui.ledger.money_form import MoneyForm
+from soccerbet_tui.tui.setup import downloads, leagues
+from soccerbet_tui.tui.setup.imports import import_files
+from soccerbet_tui.tui.setup.setting_list import ODDS_FORMATS
+
+if TYPE_CHECKING:
+    from soccerbet_tui.tui.app import SoccerbetApp
+
+_WAYS = {
+    "download": ("Choose leagues and download", "free results and prices"),
+    "import": ("Import files", "downloaded by hand, or your own"),
+    "demo": ("Try the demo", "simulated, with no network"),
+}
+_INTRO = (
+    "It prices the week's matches, shows which odds beat those prices, and keeps your ledger. "
+    "It records bets and never places them. Value is scarce, and profit is not promised."
+)
+
+
+def is_new(workspace: Workspace) -> bool:
+    return not any(league.matches for league in list_leagues(workspace))
+
+
+class WelcomeScreen(BaseScreen):
+    app: "SoccerbetApp"
+    HEADING = "Welcome"
+    DEFAULT_CSS = """
+    WelcomeScreen {
+        align: center middle;
+        & > Pane { width: 72; max-width: 100%; height: auto; padding: 1 2 0 2; }
+        TextView { margin: 0 1 1 1; }
+        RowList { height: auto; margin-bottom: 1; }
+    }
+    """
+
+    def compose_body(self) -> ComposeResult:
+        self.ways = RowList([Column(grow=True), Column(drop=1)])
+        self.ways.show(Row(key, [way, Span(more, "muted")]) for key, (way, more) in _WAYS.items())
+        self.message = TextView(Span("Enter chooses. Esc looks around the empty app.", "muted"))
+        name = [Span("◆ ", "value"), Span("soccerbet-tui", "strong")]
+        yield Pane(TextView(name, "", _INTRO), self.ways, self.message)
+
+    def on_row_list_selected(self, event: RowList.Selected) -> None:
+        with self.app.guard():
+            if any(job.jobs is self.jobs for job in self.app.running_jobs):
+                raise UserError("One moment: the last choice is under way. Esc cancels it.")
+            if event.key == "download":
+                self._choose_leagues()
+            elif event.key == "import":
+                import_files(self, self._imported)
+            else:
+                self.jobs.start("demo", self._build_demo, self._enter, label="Simulating leagues")
+
+    def _choose_leagues(self) -> None:
+        rows = [row for row in leagues.league_rows(self.workspace) if row.key in LEAGUES]
+        intro = Span("Value is rare, so more leagues find more of it.", "muted")
+        picker = Picker("Leagues to follow", rows, leagues.COLUMNS, ticked=(), intro=[intro])
+
+        def chosen(codes: list[str]) -> None:
+            # Enter with nothing ticked can only mean the league under the cursor.
+            if codes := codes or [str(key) for key in [picker.list.key] if key]:
+                downloads.download(self, codes, self._downloaded, self._failed)
+
+        self.app.ask(picker, chosen)
+
+    def _downloaded(self, report: SyncReport) -> None:
+        if report.leagues:
+            downloads.announce(self, report, ask=False)
+            self._ask_currency()
+        else:
+            self._failed(report.summary)
+
+    def _failed(self, why: str) -> None:
+        others = "You can try again, import files that you have downloaded, or try the demo."
+        self.message.show(Span(why, "loss"), "", others)
+        self.ways.go_to("import")
+
+    def _imported(self, report: ImportReport) -> None:
+        if self.workspace.settings.leagues:
+            self._ask_currency()
+        else:
+            self.message.show(Span(f"{report.summary()} There are no matches yet.", "warning"))
+
+    def _build_demo(self, _: object) -> Workspace:
+        demo = open_workspace(self.workspace.folder, self.workspace.clock.as_of, demo=True)
+        demo.close()
+        return demo
+
+    def _enter(self, demo: Workspace) -> None:
+        self.app.successor = demo
+        self.app.exit()
+
+    def _ask_currency(self) -> None:
+        settings = self.workspace.settings
+        fields = [
+            Field(
+                "currency",
+                "Currency",
+                settings.currency,
+                lambda text: read_setting("currency", text),
+                suggestions=list(SYMBOLS),
+            ),
+            Field("odds_format", "Odds", settings.odds_format, choices=ODDS_FORMATS),
+        ]
+
+        def save(values: dict[str, Any]) -> object:
+            return self.workspace.update_settings(**values)
+
+        self.app.push_screen(Form("1 of 3: your money", fields, save, verb="next"), self._ask_books)
+
+    def _ask_books(self, _: object) -> None:
+        rows = [
+            Row(key, [book_title(key), Span("in the free feed" * (key in IN_THE_FEED), "muted")])
+            for key in dict.fromkeys((*IN_THE_FEED, *NAMED))
+        ]
+        intro = Span("Only their prices become value bets. Tick none to use them all.", "muted")
+        columns = [Column(grow=True), Column()]
+        ticked = self.workspace.settings.books
+        picker = Picker("2 of 3: your bookmakers", rows, columns, ticked=ticked, intro=[intro])
+        self.app.push_screen(picker, self._ask_deposit)
+
+    def _ask_deposit(self, books: list[str] | None) -> None:
+        if books is not None:
+            self.workspace.update_settings(books=tuple(books))
+        form = MoneyForm(self.workspace)
+        form.box.set_title("3 of 3: a first deposit", "enter record · tab next · esc skip")
+        self.app.push_screen(form, self._finish)
+
+    def _finish(self, _: object) -> None:
+        self.app.action_open("week")
+        self.app.data_changed()
