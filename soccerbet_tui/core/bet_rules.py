@@ -44,7 +44,7 @@ def _check_form(bet: Bet) -> None:
         raise UserError("A lay cannot be a free bet.")
     if bet.lay and len(bet.legs) > 1:
         raise UserError("Record a laid accumulator as one outside bet, at its whole price.")
-    if len({(leg.title, leg.match.date, leg.selection) for leg in bet.legs}) < len(bet.legs):
+    if len({(leg.event, leg.selection) for leg in bet.legs}) < len(bet.legs):
         raise UserError("The accumulator has the same selection twice.")
     if {bet.verdict, *(leg.verdict for leg in bet.legs)} - {None, *VERDICTS}:
         raise UserError(f"A bet can be settled as {', '.join(VERDICTS)}.")

@@ -14,7 +14,7 @@ from soccerbet_tui.core.matches import Match, Score
 from soccerbet_tui.core.money import Money, round_money
 from soccerbet_tui.core.odds import Odds, net_odds
 from soccerbet_tui.core.selections import Outcome, Selection
-from soccerbet_tui.core.text import clean
+from soccerbet_tui.core.text import clean, slug
 
 
 class Status(StrEnum):
@@ -68,6 +68,11 @@ class Leg(NamedTuple):
     @property
     def title(self) -> str:
         return self.match.title if self.match.away else self.match.home
+
+    @property
+    def event(self) -> str:
+        """The same for all legs on one match, even outside our data."""
+        return self.match.match_id or f"{slug(self.title) or self.title} {self.match.date}"
 
     @property
     def pick(self) -> str:
@@ -262,7 +267,7 @@ class Bet:
         return max(to_backer - stake, 0) if self.free else to_backer
 
     def _independent(self) -> bool:
-        return len({(leg.title, leg.match.date) for leg in self.legs}) == len(self.legs)
+        return len(self.legs) == 1 or len({leg.event for leg in self.legs}) == len(self.legs)
 
     def _chance(self, chances: list[Chances | None]) -> float | None:
         if None in chances or not self._independent():

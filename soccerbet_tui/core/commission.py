@@ -6,7 +6,6 @@ from fractions import Fraction
 from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.ledger import account_key
 from soccerbet_tui.core.money import Money, round_money
-from soccerbet_tui.core.text import slug
 
 
 def commission_market(bet: Bet) -> str:
@@ -18,8 +17,7 @@ def commission_market(bet: Bet) -> str:
         market = f"{leg.selection.market} {leg.selection.market_line:g}"
     else:
         market = (leg.market_name or leg.selection).casefold()
-    match = leg.match.match_id or f"{slug(leg.title) or leg.title} {leg.match.date}"
-    return f"{match}|{market}|{account_key(bet.account)}{'|paper' if bet.paper else ''}"
+    return f"{leg.event}|{market}|{account_key(bet.account)}{'|paper' if bet.paper else ''}"
 
 
 def share_commission(bets: Sequence[Bet]) -> list[Money]:

@@ -30,7 +30,9 @@ class Tally(NamedTuple):
     @property
     def yield_interval(self) -> Interval | None:
         spread = self.stake_squares, self.products, self.profit_squares
-        return ratio_interval(self.bets, self.staked, self.profit, *spread)
+        interval = ratio_interval(self.bets, self.staked, self.profit, *spread)
+        # Nobody can lose more than they staked.
+        return interval and interval._replace(low=max(interval.low, -1.0))
 
     @property
     def clv(self) -> float | None:

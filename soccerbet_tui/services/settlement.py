@@ -1,6 +1,5 @@
 """Settling bets from stored results, or from a score that the user types."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import cache, partial
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger import BetFilter, Receipt
 from soccerbet_tui.core.matches import Match, Score
 from soccerbet_tui.core.settlement import dated, with_delay, with_legs, with_news, with_score
-from soccerbet_tui.core.text import counted, quoted
+from soccerbet_tui.core.text import clean, counted, quoted
 from soccerbet_tui.services.bets import get_bet, leg_of, list_bets
 from soccerbet_tui.services.matches import relink
 from soccerbet_tui.services.workspace import Workspace
@@ -146,9 +145,9 @@ def type_score(workspace: Workspace, match_id: str, score: Score) -> Receipt:
     """Settle every bet on the match at once. A source later confirms the score, or queries it."""
     with workspace.records.transaction():
         bets = list_bets(workspace, BetFilter(match_id=match_id, paper=None), descending=False)
-        if not match_id.strip() or not bets:
+        if not clean(match_id) or not bets:
             raise UserError(f"You have no bet on {quoted(match_id, 80)}.")
-        return _type_score(workspace, bets, lambda match: match.match_id == match_id.strip(), score)
+        return _type_score(workspace, bets, clean(match_id), score)
 
 
 def type_bet_score(workspace: Workspace, bet_id: int, score: Score, leg: int = 0) -> Receipt:
@@ -160,21 +159,21 @@ def type_bet_score(workspace: Workspace, bet_id: int, score: Score, leg: int = 0
             return type_score(workspace, chosen.match.match_id, score)
         if isinstance(chosen.selection, str):
             raise UserError(f"A score cannot decide {quoted(chosen.selection)}. Settle it by hand.")
-        day = chosen.match.date
-        bets = list_bets(workspace, BetFilter(first=day, paper=None), descending=False)
-        return _type_score(workspace, bets, lambda match: match == chosen.match, score)
+        where = BetFilter(first=chosen.match.date, paper=None)
+        others = list_bets(workspace, where._replace(statuses=(Status.OPEN, Status.REVIEW)))
+        others += list_bets(workspace, where._replace(text=chosen.match.home))
+        bets = sorted({bet, *others}, key=lambda each: each.bet_id)
+        return _type_score(workspace, bets, chosen.event, score)
 
 
-def _type_score(
-    workspace: Workspace, bets: list[Bet], is_it: Callable[[Match], bool], score: Score
-) -> Receipt:
+def _type_score(workspace: Workspace, bets: list[Bet], event: str, score: Score) -> Receipt:
     now, news = workspace.clock.now(), News(workspace)
     changed = []
     for bet in bets:
-        legs = {n: _typed(leg, score) for n, leg in enumerate(bet.legs) if is_it(leg.match)}
+        legs = {n: _typed(leg, score) for n, leg in enumerate(bet.legs) if leg.event == event}
         if (new := with_legs(bet, legs)) != bet:
             changed.append(news.applied_to(dated(new, now)))
-    leg = next(leg for bet in bets for leg in bet.legs if is_it(leg.match))
+    leg = next(leg for bet in bets for leg in bet.legs if leg.event == event)
     result = f"{leg.title} {score_text(score)}"
     if not changed:
         return Receipt(None, f"Your bets already have {result}.")

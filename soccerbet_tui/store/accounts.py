@@ -64,9 +64,14 @@ def statement(records: Database, account: str, limit: int | None) -> list[Entry]
         running = dict(records.query("SELECT name, balance FROM accounts"))
         rows = records.query(
             """
-            SELECT entry_id, action_id, entries.at, name, entries.kind, amount, bet_id,
-                   iif(entries.note != '' AND undoes IS NULL, entries.note, summary)
+            SELECT entry_id, action_id, iif(undoes, actions.at, entries.at), name, entries.kind,
+                amount, bet_id,
+                CASE WHEN undoes THEN summary
+                     WHEN home != '' THEN
+                         home || iif(away = '', '', ' v ' || away) || ', ' || selection
+                     ELSE iif(entries.note = '', summary, entries.note) END
             FROM entries JOIN accounts USING (account) JOIN actions USING (action_id)
+            LEFT JOIN bets USING (bet_id)
             WHERE ?1 IN ('', +entries.account) ORDER BY entry_id DESC LIMIT ?2
             """,
             (account and account_key(account), -1 if limit is None else limit),
