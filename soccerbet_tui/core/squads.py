@@ -69,20 +69,19 @@ class Squads:
         self, club: str, player: Player, namesakes: Sequence[_Rated], day: date
     ) -> float | None:
         # A birthday proves little alone, and a name nothing beyond the club.
-        candidates = [
-            each
-            for each in namesakes
-            if not (player.born and each.player.born) or player.born == each.player.born
-        ]
+        candidates = list(namesakes)
         words = _words(player)
         for each in self._by_birthday.get(player.born, ()):
             other = _words(each.player)
             if words <= other or other <= words or (each.roster.club == club and words & other):
                 candidates.append(each)
         ranked = [
-            ((len(words & _words(each.player)), each.roster.known_from), each.player.rating)
-            for each in candidates
-            if _fresh(each.roster, day)
+            (
+                (len(words & _words(other)), other.born == player.born, roster.known_from),
+                other.rating,
+            )
+            for other, roster in candidates
+            if _fresh(roster, day)
         ]
         best = max((rank for rank, _ in ranked), default=None)
         ratings = {rating for rank, rating in ranked if rank == best}

@@ -11,7 +11,6 @@ from soccerbet_tui.models.base import Model, thin_history_notes
 from soccerbet_tui.models.option_checks import within
 
 DAYS = 365
-_FEW_MATCHES = 5
 _USUAL_GOALS = 1.35  # A side's, for a league with no history at all.
 
 
@@ -37,13 +36,12 @@ class Poisson(Model):
 
     def fit(self, past: MatchTable, cutoff_day: int) -> None:
         self._averages = goal_averages(past)
-        self._league_mean = past.goals.mean() if len(past) >= _FEW_MATCHES else _USUAL_GOALS
+        self._league_mean = past.goals.mean() if past.goals.any() else _USUAL_GOALS
 
     def predict(self, fixtures: MatchTable) -> Forecasts:
         averages = self._averages[fixtures.teams]
         scored, matches = averages[..., 0], averages[..., 2]
-        # One goalless game must not make a rate of zero, so the league's mean fills the gap.
-        missing = (1 - matches / _FEW_MATCHES).clip(0)
-        forecasts = from_goals(scored + missing * (self._league_mean - scored))
+        # A club that has yet to score cannot be given a rate of zero.
+        forecasts = from_goals(np.where(scored > 0, scored, self._league_mean))
         notes = thin_history_notes(fixtures, matches.astype(np.intp))
         return replace(forecasts, notes=notes, details={"averages": averages.reshape(-1, 6)})

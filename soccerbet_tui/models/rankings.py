@@ -83,11 +83,11 @@ class Rankings(Model):
             played = past[past.season == earlier]
             gaps.append(Skills(len(past.clubs), self.prior, self.link).learn(played))
             outcomes.append(played.results)
-        (gap, variance), results = np.hstack(gaps), np.concatenate(outcomes)
+        gap, results = np.concatenate(gaps), np.concatenate(outcomes)
         start = np.array(self.link[:2])
 
         def cost(terms: Floats) -> float:
-            chances = Link(*terms).expected(gap, variance)[np.arange(len(results)), results]
+            chances = Link(*terms).chances(gap)[results, np.arange(len(results))]
             return float(_PULL_TO_DEFAULTS * ((terms - start) ** 2).sum() - np.log(chances).sum())
 
         return Link(*minimize(cost, start, bounds=[(-2, 2), (0.05, 2)]).x.tolist())

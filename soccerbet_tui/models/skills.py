@@ -28,12 +28,6 @@ class Link(NamedTuple):
             chances += self.wide_share * (self._logistic(lead / _WIDE_SCALE) - chances)
         return chances
 
-    def expected(self, gap: Floats, variance: Floats) -> Floats:
-        """A row for each match, averaged over the doubt about its gap."""
-        chances = self.chances(gap[:, None] + np.sqrt(variance)[:, None] * _NODES)
-        expected: Floats = (chances * _WEIGHTS).sum(axis=2).T
-        return expected
-
     def _logistic(self, lead: Floats) -> Floats:
         home, away = 1 / (1 + np.exp(self.draw - lead)), 1 / (1 + np.exp(self.draw + lead))
         # This equals 1 - home - away, and unlike it stays above zero in a mismatch.
@@ -53,15 +47,16 @@ class Skills:
         return self.mean[home] - self.mean[away], self.variance[home] + self.variance[away]
 
     def chances(self, teams: NDArray[np.intp]) -> Floats:
-        return self.link.expected(*self.gap(teams))
+        """A row for each match, from the mean skills."""
+        return self.link.chances(self.gap(teams)[0]).T
 
     def learn(self, played: MatchTable) -> Floats:
-        """Update after each match in turn. Returns the gaps and variances that stood before it."""
-        before = np.empty((2, len(played)))
+        """Update after each match in turn. Returns the gap that stood before each."""
+        before = np.empty(len(played))
         results = played.results
         for rows in _runs_of_distinct_clubs(played.teams):
-            gap, variance = before[:, rows] = self.gap(played.teams[rows])
-            self._update(played.teams[rows], results[rows], gap, variance)
+            before[rows], variance = self.gap(played.teams[rows])
+            self._update(played.teams[rows], results[rows], before[rows], variance)
         return before
 
     def _update(

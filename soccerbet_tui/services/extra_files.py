@@ -49,9 +49,7 @@ def import_table(workspace: Workspace, table: Table, options: "ImportOptions") -
         summary, notes = _import_xg(workspace, rows)
         return summary, [*left_out.describe(), *notes]
 
-    given = options.extra.get("known_from")
-    known_from = date.fromisoformat(str(given)) if given else None
-    today = workspace.clock.today()
+    today, known_from = workspace.clock.today(), options.known_from
     rosters, left_out, remarks = players.read_players(table, today, known_from, options.dates)
     _refuse_if_empty(rosters, left_out)
     rosters = [roster._replace(league=code_of(roster.league)) for roster in rosters]

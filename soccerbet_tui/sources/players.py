@@ -33,6 +33,7 @@ _POSITIONS = {
     FORWARD: re.compile(r"forward|strik|wing|attack|^(f|fw|fwd|att|st|[lcr]f|[lr]?w|[lrs]s)\b"),
 }
 _THOUSANDS = re.compile(r"[.,](?=\d{3}\b)")
+_APOSTROPHE = 39  # A scrape of FIFA Index took the `&#39;` in such names for their rating.
 _MOST_MINUTES = 100_000
 _FIFA_RELEASE_MONTH = 10  # Each edition is out by the October before its year.
 
@@ -57,6 +58,7 @@ def read_players(
 ) -> PlayersFile:
     """A file that shows no date, and is given none, is known from today."""
     names, clubs = ([clean(html.unescape(c)) for c in table.column(*n)] for n in (_NAME, _CLUB))
+    written = table.column(*_NAME)
     positions = [_position(cell) for cell in table.column(*_POSITION)]
     ratings, notes = _ratings(table)
     minutes = [parse_number(_THOUSANDS.sub("", cell)) for cell in table.column(*_MINUTES)]
@@ -74,6 +76,8 @@ def read_players(
             left_out.add("more cells than the header has", number)
         elif is_blank(names[at]) or is_blank(clubs[at]):
             left_out.add("no name or no club", number)
+        elif rating == _APOSTROPHE and f"&#{_APOSTROPHE};" in written[at]:
+            left_out.add("a rating that is only the code of the name's apostrophe", number)
         elif position is None:
             left_out.add("no known position", number)
         elif dating is None:

@@ -126,8 +126,9 @@ def _article_forecasts(table: MatchTable) -> dict[str, Floats]:
         rows = table.season == year
         season, skills = table[rows], Rankings().opening_skills(table, year)
         views[_FROZEN][rows] = skills.chances(season.teams)
-        views[_LIVE][rows] = skills.link.expected(*skills.learn(season))
-        views[_HINDSIGHT][rows] = skills.chances(season.teams)
+        views[_LIVE][rows] = skills.link.chances(skills.learn(season)).T
+        # One pass over a season gives its closing skills, which the next one opens with.
+        views[_HINDSIGHT][rows] = Rankings().opening_skills(table, year + 1).chances(season.teams)
     return views
 
 
