@@ -46,13 +46,13 @@ async def test_enter_runs_the_backtest_and_every_view_draws(league, size):
             f"in {covered} matches",
             "From the xG",
             "By season",
-            f"1-200 of {total.bets}",
+            f"1-100 of {total.bets}",
         ):
             await user.press("right")
             assert words in user.text
         assert "Fairview [U21]" in user.screen.results.table.text
         await user.press("n")
-        assert "201-" in user.text
+        assert "101-" in user.text
 
 
 async def test_the_form_sets_the_strategy(league):
@@ -68,11 +68,24 @@ async def test_the_form_sets_the_strategy(league):
         assert f"yield {total.yield_:+.1%}" in user.text
 
 
+async def test_the_mouse_edits_the_form(league):
+    async with lab(league) as user:
+        for line in (6, 6, 8):
+            await user.pilot.click(user.screen.sheet, offset=(15, line))
+            await user.settle()
+        await user.press("4")
+        await user.pilot.click(user.screen.results.table)
+        await user.settle()
+        assert "best-side" in user.line("Rule")
+        assert " 4 " in user.line("Max odds")
+
+
 async def test_a_fault_in_the_form_is_named_and_focused(league):
     async with lab(league, SMALL) as user:
         await user.press("down", *"Narnia [b]", "down", "enter")
         assert "Leagues: There is no league 'Narnia [b]'" in user.toasts
-        assert user.screen.focused is user.screen.fields.inputs["leagues"]
+        await user.press(*"E0", "enter")  # Typing replaces the text at fault.
+        assert "dixon-coles · E0" in user.text
 
 
 async def test_a_fault_found_while_running_returns_to_the_form(league):

@@ -1,7 +1,7 @@
 """The Lab's form: its fields, what each means, and the trial that they describe."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import combinations
 from typing import Any
 
@@ -41,7 +41,7 @@ _HELP = {
     "prices": "best: the best bookmaker. mine: your own books. feed: those in today's feed. "
     "Or max, average, or books such as bet365, betfair.",
     "min_edge": "The rule value takes every edge over this.",
-    "max_odds": "Skip longer prices. Type none for no limit. Left empty, it binds only value.",
+    "max_odds": "Skip longer prices. Type none for no limit.",
     "only": "Keep only the bets on this side.",
     "worsen": "Take this share off every price, to see what is left when you get there late.",
     "unit": "What one unit of stake is worth. Kelly ignores it.",
@@ -66,11 +66,19 @@ def explain(name: str, value: str) -> str:
     return _HELP[name]
 
 
-def placeholders(settings: Settings) -> dict[str, str]:
+def idle_fields(texts: Mapping[str, str]) -> set[str]:
+    """Those that the chosen rule and staking never read."""
+    idle = {"unit"} if texts["staking"] == "kelly" else set(KELLY_LIMITS)
+    read_only_by = {"min_edge": "value", "seed": "random"}
+    return idle | {name for name, rule in read_only_by.items() if texts["rule"] != rule}
+
+
+def placeholders(settings: Settings, rule: str) -> dict[str, str]:
     """What stands for an empty field, where the settings decide it."""
     shares = {name: f"{getattr(settings, name) * 100:g}%" for name in ("min_edge", *KELLY_LIMITS)}
     leagues = ", ".join(settings.leagues) or "none followed"
-    return {**shares, "leagues": leagues, "max_odds": f"{settings.max_odds:g}"}
+    max_odds = f"{settings.max_odds:g}" if rule == "value" else "none"
+    return {**shares, "leagues": leagues, "max_odds": max_odds}
 
 
 def form_fields(workspace: Workspace) -> list[Field]:

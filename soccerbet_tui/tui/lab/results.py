@@ -34,10 +34,24 @@ class Results(Pane):
     Results.charted.tall > RowList { margin-top: 1; }
     """
     BINDINGS = [
-        Binding("left,left_square_bracket,h", "tab(-1)", "view", id="lab.previous_view"),
-        Binding("right,right_square_bracket,l", "tab(1)", "view", id="lab.next_view"),
-        Binding("p", "page(-1)", "page", id="lab.previous_page"),
-        Binding("n", "page(1)", "page", id="lab.next_page"),
+        Binding(
+            "left,left_square_bracket,h",
+            "tab(-1)",
+            "view",
+            id="lab.previous_view",
+            tooltip="The previous view.",
+        ),
+        Binding(
+            "right,right_square_bracket,l",
+            "tab(1)",
+            "view",
+            id="lab.next_view",
+            tooltip="The next view.",
+        ),
+        Binding(
+            "p", "page(-1)", "page", id="lab.previous_page", tooltip="This view's previous page."
+        ),
+        Binding("n", "page(1)", "page", id="lab.next_page", tooltip="This view's next page."),
     ]
 
     def __init__(self) -> None:

@@ -1,6 +1,5 @@
 """The Lab: a form on one side, and what it finds on the other."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -14,12 +13,12 @@ from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.models.catalogue import MODELS
 from soccerbet_tui.services.trials import Trial
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.tui.kit.fields import Fields, TextBox
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
 from soccerbet_tui.tui.lab import form, views
 from soccerbet_tui.tui.lab.results import MODELS_TAB, WELCOME, Results
+from soccerbet_tui.tui.lab.sheet import Sheet
 
 _ROOM_FOR_BOTH = 117  # Columns. Below this the form and the results take turns.
 
@@ -28,9 +27,9 @@ class LabScreen(BaseScreen):
     HEADING = "Lab"
     DEFAULT_CSS = """
     LabScreen #strategy { width: 37; padding: 0 1; overflow-y: auto; scrollbar-size-vertical: 1; }
-    LabScreen #advice { margin-top: 1; }
+    LabScreen #advice { height: 1fr; margin-top: 1; }
     LabScreen #strategy.alone { width: 1fr; layout: horizontal; }
-    LabScreen #strategy.alone > Fields { width: 37; }
+    LabScreen #strategy.alone > Sheet { width: 37; }
     LabScreen #strategy.alone > #advice { width: 1fr; margin: 0 0 0 3; }
     """
     BINDINGS = [
@@ -55,36 +54,40 @@ class LabScreen(BaseScreen):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        self.sheet = Sheet(form.form_fields(workspace))
         self.advice = TextView(id="advice")
+        self.form = Pane(self.sheet, self.advice, id="strategy")
+        self.form.set_title("1 Strategy", "enter run")
         self.results = Results()
         self._editing = True
         self._has_run = False
         self._ranked: Trial | None = None
 
     def compose_body(self) -> ComposeResult:
-        self.fields = Fields(form.form_fields(self.workspace))
-        self.form = Pane(self.fields, self.advice, id="strategy")
-        self.form.set_title("1 Strategy", "enter run")
-        self.reload()
         self._arrange()
         yield Horizontal(self.form, self.results)
 
     def reload(self) -> None:
-        for name, text in form.placeholders(self.workspace.settings).items():
-            if isinstance(box := self.fields.inputs[name], TextBox):
-                box.placeholder = text
+        texts = self.sheet.texts
+        self.sheet.placeholders.update(form.placeholders(self.workspace.settings, texts["rule"]))
+        self.sheet.idle = form.idle_fields(texts)
+        self.sheet.refresh()
+        name = self.sheet.field.name
+        lines = [Span(form.explain(name, texts[name]), "muted")]
+        if self.form.has_class("alone"):
+            lines = [Span(lines[0].text), *(Span(line, "muted") for line in ("", *WELCOME))]
+        self.advice.show(*lines)
 
     def on_resize(self) -> None:
         self._arrange()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self._editing = self.form in event.widget.ancestors
-        self._advise()
 
-    def on_fields_changed(self) -> None:
-        self._advise()
+    def on_sheet_changed(self) -> None:
+        self.reload()
 
-    def on_fields_submitted(self) -> None:
+    def on_sheet_submitted(self) -> None:
         self.action_run()
 
     def on_tab_bar_changed(self, event: TabBar.Changed) -> None:
@@ -105,7 +108,10 @@ class LabScreen(BaseScreen):
                 self.minimize()
             self._editing = number == 1
             self._arrange()
-            self.set_focus(self.fields.inputs["model"] if self._editing else self.results.table)
+            if self._editing:
+                self.sheet.enter()
+            else:
+                self.set_focus(self.results.table)
 
     def action_run(self) -> None:
         if not (trial := self._trial()):
@@ -148,7 +154,7 @@ class LabScreen(BaseScreen):
     def _trial(self) -> Trial | None:
         """None if the form has a fault, whose field then takes the focus."""
         try:
-            return form.make_trial(self.fields.read(focus=False))
+            return form.make_trial(self.sheet.read())
         except UserError as error:
             self._refuse(str(error))
             return None
@@ -159,10 +165,7 @@ class LabScreen(BaseScreen):
 
     def _refuse(self, message: str) -> None:
         self.app.complain(message)
-        if not self._editing:
-            self.action_pane(1)
-        with suppress(UserError):
-            self.fields.read()  # It moves to the field at fault.
+        self.action_pane(1)
 
     def _ranking_stopped(self, why: str) -> None:
         self._ranked = None
@@ -173,15 +176,7 @@ class LabScreen(BaseScreen):
         self.form.display = self._editing or not narrow
         self.results.display = not (self._editing and narrow)
         self.form.set_class(narrow, "alone")
-        self._advise()
-
-    def _advise(self) -> None:
-        inputs = self.fields.inputs.items()
-        focused = ((name, box.value) for name, box in inputs if box is self.focused)
-        lines = [Span(form.explain(*field)) for field in focused]
-        if self.form.has_class("alone"):
-            lines += [Span(line, "muted") for line in ("", *WELCOME)]
-        self.advice.show(*lines)
+        self.reload()
 
 
 def _for_ranking(trial: Trial) -> Trial:

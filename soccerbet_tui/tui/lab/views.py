@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from soccerbet_tui.evaluation.summary import Summary
     from soccerbet_tui.services.backtest import Backtest, Replay
 
-PAGE = 200
+PAGE = 100
 _MOST_DOTS = 1200  # More would only fill the same cells.
 _PERCENT = "{:.0%}".format
 
