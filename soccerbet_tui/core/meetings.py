@@ -3,50 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import reduce
 from typing import NamedTuple
 
 from soccerbet_tui.core.cutoff import cutoff_day
 from soccerbet_tui.core.leagues import LEAGUES
 from soccerbet_tui.core.reports import Source, StoredReport
+from soccerbet_tui.core.statistics import merge_statistics
 
 SAME_MATCH_DAYS = 3  # Sources differ by a time zone, or by a move for television.
 _REARRANGED_DAYS = 42  # Clubs that meet twice at one ground do so further apart than this.
 _PLAY_OFF_MONTHS = (5, 6)
 _REPEAT_MEETINGS = frozenset({"SC0", "SC1", "SC2", "SC3", "B1", "G1"})
+_RESULTS, _STATISTICS = int(Source.RESULTS), int(Source.STATISTICS)  # Quicker, row after row.
 _LISTS_THE_NEXT_DAYS = (Source.FIXTURES, Source.LIVE)
 
 
 class Meeting(NamedTuple):
+    """A match: its facts are the lead report's, with gaps filled from those that agree with it."""
+
     number: int
-    lead: StoredReport  # It gives the date and the clubs.
-    agreeing: Sequence[StoredReport]  # Those that speak of that date, the most trusted first.
+    facts: StoredReport
     lapsed: bool  # Later results have come, and it is not among them.
-
-    @property
-    def result(self) -> StoredReport | None:
-        return next((report for report in self.agreeing if report.home_goals is not None), None)
-
-    @property
-    def kickoff(self) -> int | None:
-        timed = (
-            r.kickoff for r in self.agreeing if r.kickoff is not None and r.day == self.lead.day
-        )
-        return next(timed, None)
-
-    @property
-    def early(self) -> StoredReport | None:
-        """Prices from another round were for a match that was then called off."""
-        cutoff = cutoff_day(self.lead.day)
-        priced = (r for r in self.agreeing if r.early_checksum is not None)
-        return next((report for report in priced if cutoff_day(report.day) == cutoff), None)
-
-    @property
-    def closing(self) -> StoredReport | None:
-        return next((r for r in self.agreeing if r.closing_checksum is not None), None)
-
-    @property
-    def called_off(self) -> bool:
-        return any(r.postponed and r.day == self.lead.day for r in self.agreeing)
+    early_from: int  # The ids of the reports whose prices it takes.
+    closing_from: int
 
 
 def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meeting]:
@@ -54,20 +34,52 @@ def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meet
     by_pair: dict[tuple[str, str], list[StoredReport]] = defaultdict(list)
     for report in reports:
         by_pair[report.home, report.away].append(report)
-    results = [r for r in reports if r.source == Source.RESULTS and r.home_goals is not None]
-    repeats = len({(report.home, report.away) for report in results}) < len(results)
+    listed = [report for report in reports if report.source == _RESULTS]
+    results = [report for report in listed if report.home_goals is not None]
+    # An unplayed row may stand beside its replay, but not for half of all pairs.
+    repeats = _pairs(results) < len(results) or 1.5 * _pairs(listed) < len(listed)
     usual = league in LEAGUES and not LEAGUES[league].extra and league not in _REPEAT_MEETINGS
     season = _Season(usual and not repeats, max((report.day for report in results), default=0))
     for pair in by_pair.values():
         if len(pair) > 1:
             yield from season.meetings(pair)
-        elif _makes_a_match(pair):
-            yield Meeting(1, pair[0], pair, season.has_lapsed(pair[0]))
+        elif (only := pair[0]).source != _STATISTICS:
+            yield Meeting(1, only, season.has_lapsed(only), only.report_id, only.report_id)
+
+
+def _pairs(reports: Sequence[StoredReport]) -> int:
+    return len({(report.home, report.away) for report in reports})
+
+
+def _combined(number: int, lead: StoredReport, group: list[StoredReport], lapsed: bool) -> Meeting:
+    agreeing = [
+        report
+        for report in group
+        if abs(report.day - lead.day) <= SAME_MATCH_DAYS
+        or (report.score and report.score == group[0].score)
+    ]
+    that_day = [report for report in agreeing if report.day == lead.day]
+    # Prices from another round were for a match that was then called off.
+    that_round = [r for r in agreeing if cutoff_day(r.day) == cutoff_day(lead.day)]
+    early = next((r for r in that_round if r.early_checksum is not None), lead)
+    closing = next((r for r in agreeing if r.closing_checksum is not None), lead)
+    result = next((report for report in agreeing if report.score), lead)
+    facts = lead._replace(
+        kickoff=next((r.kickoff for r in that_day if r.kickoff is not None), None),
+        home_goals=result.home_goals,
+        away_goals=result.away_goals,
+        looks_awarded=result.looks_awarded,
+        postponed=max(report.postponed for report in that_day),
+        statistics=reduce(merge_statistics, [report.statistics for report in agreeing]),
+        early_checksum=early.early_checksum,
+        closing_checksum=closing.closing_checksum,
+    )
+    return Meeting(number, facts, lapsed and not result.score, early.report_id, closing.report_id)
 
 
 def _makes_a_match(group: list[StoredReport]) -> bool:
     """A file of statistics only adds to matches that another source has."""
-    return group[0].source != Source.STATISTICS or any(r.source != Source.STATISTICS for r in group)
+    return any(report.source != Source.STATISTICS for report in group)
 
 
 def _trust(report: StoredReport) -> tuple[bool, int, int, int]:
@@ -85,13 +97,7 @@ class _Season(NamedTuple):
         groups = sorted(filter(_makes_a_match, self._groups(reports)), key=self._first_listed)
         for number, group in enumerate(groups, 1):
             lead = self._lead(group)
-            agreeing = [
-                report
-                for report in group
-                if abs(report.day - lead.day) <= SAME_MATCH_DAYS
-                or (report.score and report.score == lead.score)
-            ]
-            yield Meeting(number, lead, agreeing, self.has_lapsed(lead))
+            yield _combined(number, lead, group, self.has_lapsed(lead))
 
     def _groups(self, reports: list[StoredReport]) -> list[list[StoredReport]]:
         """First the reports that agree on the date; then each such group that was moved."""

@@ -15,9 +15,6 @@ if TYPE_CHECKING:
 
     from soccerbet_tui.core.price_table import PriceTable
 
-# Each is a pair, home then away. Their order here is their order in the cache.
-STATISTICS = ("half_time", "shots", "shots_on_target", "xg", "corners", "fouls", "yellows", "reds")
-
 _ROWS_NAMED = 3
 
 
@@ -75,7 +72,8 @@ class Listing:
     reports: Sequence[MatchReport]
     early: "PriceTable | None" = None
     closing: "PriceTable | None" = None
-    statistics: "Mapping[str, ArrayLike]" = field(default_factory=dict)  # NaN where unknown.
+    # By name in `core.statistics`; NaN where unknown.
+    statistics: "Mapping[str, ArrayLike]" = field(default_factory=dict)
     left_out: LeftOut = field(default_factory=LeftOut)
     notes: Sequence[str] = ()  # Whatever else the user should hear about the reading.
 

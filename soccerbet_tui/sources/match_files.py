@@ -15,7 +15,7 @@ from soccerbet_tui.sources import match_columns as columns
 from soccerbet_tui.sources.cells import read_numbers
 from soccerbet_tui.sources.match_columns import Layout
 from soccerbet_tui.sources.match_rows import MatchOptions, mend_years, read_reports
-from soccerbet_tui.sources.price_columns import by_match, read_prices
+from soccerbet_tui.sources.price_columns import BOOK, by_match, read_prices
 from soccerbet_tui.sources.table import Table, read_tables
 from soccerbet_tui.sources.unpacking import NotDataError
 
@@ -107,7 +107,7 @@ def _distinct(
     """One row for each match. Others for the same match give only their prices."""
     places: dict[tuple[object, ...], int] = {}
     kept: list[int] = []
-    row_for_each_book = table.find("Bookmaker", "Book")
+    row_for_each_book = table.find(*BOOK)
     for row in rows:
         report = reports[row]
         key = (report.date, name_key(report.home), name_key(report.away))

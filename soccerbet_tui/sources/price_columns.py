@@ -17,6 +17,7 @@ from soccerbet_tui.core.selections import MAX_LINE, PRICED_MARKETS, Market
 from soccerbet_tui.sources.cells import NumberReader, parse_number
 from soccerbet_tui.sources.table import Table
 
+BOOK = ("Bookmaker", "Book", "Bookie")
 UNNAMED_BOOK = "own"
 
 # football-data.co.uk's prefixes. A further C marks closing prices, but VC and CL are bookmakers.
@@ -86,7 +87,7 @@ def read_prices(table: Table, taken: Collection[str], *, all_closing: bool = Fal
     """Every complete market, by the table's own rows. `taken` columns are not prices."""
     families = list(_families([name for name in table.headings if name and name not in taken]))
     prefixes = {family.prefix for family in families}
-    row_books = [books.book_key(name) or UNNAMED_BOOK for name in table.column("Bookmaker", "Book")]
+    row_books = table.cells(*BOOK)
     codes: dict[str, int] = {}
     parts: dict[bool, list[tuple[NDArray[Any], ...]]] = {False: [], True: []}
     unusable = np.zeros(len(table), bool)
@@ -94,19 +95,21 @@ def read_prices(table: Table, taken: Collection[str], *, all_closing: bool = Fal
     numbers = _read_odds(table.block(names) if names else ()).reshape(len(table), len(names))
     for family in families:
         odds = np.full((len(table), 3), np.nan)
-        odds[:, : len(family.columns)] = numbers[:, [names.index(name) for name in family.columns]]
+        sides = numbers.T[[names.index(name) for name in family.columns]]
+        odds[:, : len(sides)] = sides.T
         book, closing = _book_of(family.prefix, prefixes)
         lines = _lines(table, family, closing)
-        priced = ~np.isnan(odds[:, : len(family.columns)])
-        whole = priced.all(axis=1) & (lines * 4 % 1 == 0) & (np.abs(lines) <= MAX_LINE)
+        priced = ~np.isnan(sides)
+        whole = priced.all(axis=0) & ~np.isnan(lines)
         rows = np.flatnonzero(whole)
         if book and book not in (*books.NAMED, *books.AGGREGATES) and not _is_book(odds[rows]):
             continue
-        unusable |= priced.any(axis=1) & ~whole
+        unusable |= priced.any(axis=0) & ~whole
         if book:
             booked = np.full(len(rows), codes.setdefault(book, len(codes)))
         else:
-            booked = np.array([codes.setdefault(row_books[r], len(codes)) for r in rows], np.intp)
+            keys = (books.book_key(row_books[row]) or UNNAMED_BOOK for row in rows)
+            booked = np.array([codes.setdefault(key, len(codes)) for key in keys], np.intp)
         markets = np.full(len(rows), PRICED_MARKETS.index(family.market))
         parts[closing or all_closing].append((rows, booked, markets, lines[rows], odds[rows]))
     early, late = (_joined(tuple(codes), parts[closing]) for closing in (False, True))
@@ -138,7 +141,7 @@ def _families(headings: list[str]) -> Iterator[_Family]:
     for name in columns:
         if over := _OVER.fullmatch(name):
             if (under := over[1] + _UNDER[over[2]] + over[3]) in columns:
-                line = float(over[3])
+                line = _parse_line(over[3])
                 yield _Family(over[1], Market.TOTALS, (columns[name], columns[under]), line)
             continue
         for market, endings in _SIDES:
@@ -194,8 +197,8 @@ def _parse_line(text: str) -> float:
     halves = [parse_number(half) for half in re.split("[/;]" if "/" in text else ",", text)]
     if math.isnan(line) and len(halves) == 2 and abs(abs(halves[0]) - abs(halves[1])) == 0.5:
         size = (abs(halves[0]) + abs(halves[1])) / 2
-        return -size if "-" in text else size
-    return line
+        line = -size if "-" in text else size
+    return line if line * 4 % 1 == 0 and abs(line) <= MAX_LINE else math.nan
 
 
 _read_odds = NumberReader(_parse_price)

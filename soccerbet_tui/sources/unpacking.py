@@ -24,6 +24,7 @@ _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORD = re.compile(r"[^\W\d_]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_OPENING = 4096
 _SAMPLE = 65_536
 _LARGE = 5_000_000
 
@@ -91,7 +92,8 @@ def _text_rows(raw: bytes) -> list[list[str]]:
         raise NotDataError("It is empty.")
     if sample[:200].casefold().startswith(("<!doctype", "<html", "<?xml", "<head")):
         raise NotDataError("It is a web page, not a table.")
-    if len(_CONTROL.findall(sample.rstrip("\x00"))) * 100 > len(sample):
+    opening = sample[:_OPENING].rstrip("\x00")
+    if len(_CONTROL.findall(opening)) * 100 > len(opening):
         raise NotDataError("It is not a table: it is neither text nor an .xlsx workbook.")
     try:
         score, delimiter = max((_fit(sample, mark), mark) for mark in _DELIMITERS)
@@ -109,7 +111,7 @@ def _fit(sample: str, delimiter: str) -> float:
     if delimiter not in sample:
         return 0
     head = list(islice(filter(any, _split(sample, delimiter)), HEAD_ROWS))
-    widest = sorted(range(len(head)), key=lambda row: -len(set(head[row])))[:5]
+    widest = sorted(range(len(head)), key=lambda row: head[row].count("") - len(head[row]))[:2]
     return max((header_score(head, row) for row in {0, *widest} if head), default=0)
 
 

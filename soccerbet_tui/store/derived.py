@@ -1,10 +1,10 @@
 """Writing a season's matches, as derived from its reports."""
 
-import hashlib
 import marshal
+import zlib
 from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any
 
 from soccerbet_tui.core import cutoff
@@ -12,10 +12,10 @@ from soccerbet_tui.core.clock import from_epoch
 from soccerbet_tui.core.matches import make_match_id
 from soccerbet_tui.core.meetings import Meeting
 from soccerbet_tui.store.database import Database
-from soccerbet_tui.store.packing import merge_statistics
 
 _COLUMNS = 18
-_FINGERPRINT_BYTES = 5  # Small enough for millions of them to be summed.
+# Fingerprints are summed. Bare CRCs are linear, so two swapped scores could cancel out.
+_MIXER, _MODULUS = 2_654_435_761, 2**38 - 45
 
 
 def replace_season(cache: Database, league: str, season: str, meetings: Iterable[Meeting]) -> int:
@@ -49,41 +49,37 @@ def replace_season(cache: Database, league: str, season: str, meetings: Iterable
 
 
 def _row(league: str, season: str, meeting: Meeting) -> tuple[Any, ...]:
-    lead, result, kickoff = meeting.lead, meeting.result, meeting.kickoff
-    early, closing = meeting.early, meeting.closing
-    finishes = _finishes(lead.day, kickoff)
-    postponed_from = None
-    if result is None:
-        postponed_from = 0 if meeting.called_off else finishes if meeting.lapsed else None
+    number, facts, lapsed, early_from, closing_from = meeting
+    day, home, away, kickoff, home_goals, away_goals, postponed, awarded, statistics = facts[3:12]
+    priced_from, finishes = _milestones(day, kickoff)
     content = (
-        make_match_id(league, season, lead.home, lead.away, meeting.number),
+        make_match_id(league, season, home, away, number),
         league,
         season,
-        lead.day,
+        day,
         kickoff,
-        lead.home,
-        lead.away,
-        meeting.number,
-        result and result.home_goals,
-        result and result.away_goals,
-        result.looks_awarded if result else 0,
-        postponed_from,
-        cutoff.cutoff_day(lead.day),
+        home,
+        away,
+        number,
+        home_goals,
+        away_goals,
+        awarded,
+        0 if postponed and home_goals is None else finishes if lapsed else None,
+        priced_from,
         finishes,
-        reduce(merge_statistics, [report.statistics for report in meeting.agreeing]),
+        statistics,
     )
-    checksums = (early and early.early_checksum, closing and closing.closing_checksum)
-    # Version 2 writes equal values alike, whether or not they are the same object.
-    digest = hashlib.blake2b(marshal.dumps((content, checksums), 2), digest_size=_FINGERPRINT_BYTES)
+    early, closing = facts.early_checksum, facts.closing_checksum
     return (
         *content,
-        early and 2 * early.report_id,
-        closing and 2 * closing.report_id + 1,
-        int.from_bytes(digest.digest()),
+        None if early is None else 2 * early_from,
+        None if closing is None else 2 * closing_from + 1,
+        # Version 2 writes equal values alike, whether or not they are the same object.
+        zlib.crc32(marshal.dumps((content, early, closing), 2)) * _MIXER % _MODULUS,
     )
 
 
 @lru_cache(maxsize=16_384)
-def _finishes(day: int, kickoff: int | None) -> int:
+def _milestones(day: int, kickoff: int | None) -> tuple[int, int]:
     start = None if kickoff is None else from_epoch(kickoff)
-    return int(cutoff.finishes_at(date.fromordinal(day), start).timestamp())
+    return cutoff.cutoff_day(day), int(cutoff.finishes_at(date.fromordinal(day), start).timestamp())

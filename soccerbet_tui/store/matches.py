@@ -12,6 +12,7 @@ from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.prices import BookLine
 from soccerbet_tui.core.seasons import SeasonSpan
 from soccerbet_tui.core.selections import PRICED_MARKETS
+from soccerbet_tui.core.statistics import unpack_statistics
 from soccerbet_tui.store import packing
 from soccerbet_tui.store.database import Database
 from soccerbet_tui.store.visibility import (
@@ -52,13 +53,18 @@ def matches_starting(cache: Database, clock: Clock, prefix: str) -> list[Match]:
 
 def closing_forecast(cache: Database, clock: Clock, match_id: str) -> Forecast | None:
     rows = cache.query(
-        f"SELECT reading FROM {VISIBLE_MATCHES} JOIN prices ON prices_id = closing_id"
-        " WHERE match_id = :id",
+        f"SELECT closing_id, reading FROM {VISIBLE_MATCHES} LEFT JOIN readings"
+        " ON prices_id = closing_id WHERE match_id = :id AND closing_id IS NOT NULL",
         seen_at(clock, id=match_id),
     )
-    if not rows or len(rows[0][0]) != PACKED.size:
+    if not rows:
         return None
-    return Forecast.from_row(PACKED.unpack(rows[0][0]))
+    prices_id, reading = rows[0]
+    if reading is None or len(reading) != PACKED.size:  # Only after an upgrade.
+        from soccerbet_tui.store.prices import make_readings
+
+        reading = make_readings(cache, [prices_id])[prices_id]
+    return Forecast.from_row(PACKED.unpack(reading))
 
 
 def early_lines(
@@ -89,7 +95,7 @@ def match_statistics(
         f" WHERE {_WITH_IDS} AND statistics IS NOT NULL",
         seen_at(clock, ids=json.dumps(list(match_ids))),
     )
-    return {match_id: packing.unpack_statistics(packed) for match_id, packed in rows}
+    return {match_id: unpack_statistics(packed) for match_id, packed in rows}
 
 
 def neighbouring_day(
@@ -145,7 +151,7 @@ def input_digest(cache: Database, clock: Clock, leagues: Sequence[str], before: 
         """,
         parameters,
     )
-    version = cache.query("SELECT version FROM readings")
+    version = cache.query("SELECT version FROM readings_version")
     return hashlib.blake2b(repr((totals, version)).encode(), digest_size=12).hexdigest()
 
 

@@ -1,9 +1,9 @@
 """Price tables to and from their packed form, and the consensus readings kept beside them."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from soccerbet_tui.core import consensus
 from soccerbet_tui.core.price_table import PriceTable
@@ -12,6 +12,7 @@ from soccerbet_tui.store.database import Database
 
 _LINE = np.dtype(packing.LINE_FIELDS)
 _MATCHES_AT_ONCE = 4_000
+_WITH_IDS = "prices_id IN (SELECT value FROM json_each(?))"
 
 
 def pack_prices(cache: Database, prices: PriceTable | None, count: int) -> list[bytes]:
@@ -49,38 +50,59 @@ def unpack_prices(books: tuple[str, ...], packed: Sequence[bytes]) -> PriceTable
     )
 
 
-def save_prices(cache: Database, entries: Sequence[tuple[int, int, bytes]]) -> None:
-    """Store each (prices_id, day, lines), reading the consensus for many matches at once."""
-    books = packing.book_names(cache)
+def save_prices(cache: Database, prices: Mapping[int, tuple[int, bytes]]) -> None:
+    """Store each id's (day, lines).
+
+    Closing prices are read at once, since settling a bet needs their consensus and must not load
+    NumPy. Early ones are read when a table first asks: most old seasons' never will be.
+    """
+    drop_old_readings(cache)
+    entries = [(prices_id, *prices[prices_id]) for prices_id in sorted(prices)]
+    closing = [entry for entry in entries if entry[0] % 2]
     with cache.transaction() as connection:
-        for start in range(0, len(entries), _MATCHES_AT_ONCE):
-            rows: list[tuple[int, bytes, bytes]] = []
-            for closing in (0, 1):
-                part = [e for e in entries[start : start + _MATCHES_AT_ONCE] if e[0] % 2 == closing]
-                if part:
-                    ids, days, lines = zip(*part, strict=True)
-                    readings = _read(unpack_prices(books, lines), np.array(days), closing)
-                    rows += zip(ids, readings, lines, strict=True)
-            connection.executemany("INSERT OR REPLACE INTO prices VALUES (?, ?, ?)", sorted(rows))
+        connection.executemany(
+            "INSERT OR REPLACE INTO prices VALUES (?, ?)", [entry[::2] for entry in entries]
+        )
+        connection.execute(f"DELETE FROM readings WHERE {_WITH_IDS}", (json.dumps(list(prices)),))
+        for start in range(0, len(closing), _MATCHES_AT_ONCE):
+            _save_readings(cache, closing[start : start + _MATCHES_AT_ONCE])
 
 
-def renew_readings(cache: Database) -> None:
-    """Read all prices again if another version of the consensus made the stored readings."""
-    current = (str(consensus.READINGS_VERSION),)
-    if cache.query("SELECT version FROM readings") == [current]:
-        return
+def delete_prices(cache: Database, ids: Sequence[int]) -> None:
     with cache.transaction() as connection:
-        done = -1
-        while entries := cache.query(
-            "SELECT prices_id, day, lines FROM prices JOIN reports ON report_id = prices_id / 2"
-            " WHERE prices_id > ? ORDER BY prices_id LIMIT ?",
-            (done, _MATCHES_AT_ONCE),
-        ):
-            save_prices(cache, entries)
-            done = entries[-1][0]
-        connection.execute("UPDATE readings SET version = ?", current)
+        for table in ("prices", "readings"):
+            connection.execute(f"DELETE FROM {table} WHERE {_WITH_IDS}", (json.dumps(ids),))
 
 
-def _read(prices: PriceTable, days: NDArray[np.intp], closing: int) -> list[bytes]:
-    readings = (consensus.read_closing if closing else consensus.read_early)(prices, days)
-    return [row.tobytes() for row in readings.values.astype("<f8")]
+def drop_old_readings(cache: Database) -> None:
+    """Those that another version of the consensus made."""
+    if cache.query("SELECT version FROM readings_version") != [(consensus.READINGS_VERSION,)]:
+        with cache.transaction() as connection:
+            connection.execute("DELETE FROM readings")
+            connection.execute(
+                "UPDATE readings_version SET version = ?", (consensus.READINGS_VERSION,)
+            )
+
+
+def make_readings(cache: Database, ids: Sequence[int]) -> dict[int, bytes]:
+    """Read and store the consensus of these prices: all early, or all closing."""
+    readings: dict[int, bytes] = {}
+    for start in range(0, len(ids), _MATCHES_AT_ONCE):
+        with cache.transaction():
+            entries = cache.query(
+                "SELECT prices_id, day, lines FROM prices JOIN reports ON report_id = prices_id / 2"
+                f" WHERE {_WITH_IDS}",
+                (json.dumps(ids[start : start + _MATCHES_AT_ONCE]),),
+            )
+            readings |= _save_readings(cache, entries) if entries else {}
+    return readings
+
+
+def _save_readings(cache: Database, entries: Sequence[tuple[int, int, bytes]]) -> dict[int, bytes]:
+    ids, days, lines = zip(*entries, strict=True)
+    read = consensus.read_closing if ids[0] % 2 else consensus.read_early
+    values = read(unpack_prices(packing.book_names(cache), lines), np.array(days)).values
+    readings = dict(zip(ids, map(np.ndarray.tobytes, values.astype("<f8")), strict=True))
+    with cache.transaction() as connection:
+        connection.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?)", readings.items())
+    return readings

@@ -2,22 +2,27 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 
 from soccerbet_tui.core import seasons
 from soccerbet_tui.core.editions import REDATED_DAYS, Key, revise
-from soccerbet_tui.core.reports import STATISTICS, Listing, Source, StoredReport
-from soccerbet_tui.store import imported_files, packing
+from soccerbet_tui.core.reports import Listing, Source, StoredReport
+from soccerbet_tui.core.statistics import NO_STATISTICS, STATISTIC_SCALE, STATISTICS, UNKNOWN
+from soccerbet_tui.store import imported_files
 from soccerbet_tui.store.database import Database
-from soccerbet_tui.store.prices import pack_prices, renew_readings, save_prices
+from soccerbet_tui.store.prices import delete_prices, pack_prices, save_prices
 
 LeagueSeason = tuple[str, str]
 
 _FIELDS = ", ".join(StoredReport._fields)
-_MARKS = ", ".join("?" * len(StoredReport._fields))
+_WRITE = (
+    f"INSERT OR REPLACE INTO reports (league, season, season_stated, {_FIELDS})"
+    f" VALUES (?, ?, ?{', ?' * len(StoredReport._fields)})"
+)
 _CONTENT = slice(StoredReport._fields.index("day"), None)
 
 
@@ -28,127 +33,112 @@ def season_reports(cache: Database, league: str, season: str) -> list[StoredRepo
     return list(map(StoredReport._make, rows))
 
 
+class _Incoming(NamedTuple):
+    """A listing's rows, ready to store. A report's id is `first_id` plus its row."""
+
+    first_id: int
+    seasons: list[str]
+    early: list[bytes]
+    closing: list[bytes]
+
+
 class ReportWriter:
     """Use inside one transaction: `add` each listing, then `finish`."""
 
     def __init__(self, cache: Database) -> None:
-        renew_readings(cache)
         self._cache = cache
         self._touched: set[LeagueSeason] = set()
-        self._prices: dict[int, tuple[int, int, bytes]] = {}
+        self._prices: dict[int, tuple[int, bytes]] = {}  # Day and lines, by the prices' id.
         [(self._last_id,)] = cache.query("SELECT coalesce(max(report_id), 0) FROM reports")
 
     def add(self, listing: Listing) -> None:
-        if not listing.reports:
+        if not (count := len(listing.reports)):
             return
-        count = len(listing.reports)
-        early, closing = (
-            pack_prices(self._cache, p, count) for p in (listing.early, listing.closing)
+        incoming = _Incoming(
+            self._last_id + 1,
+            [report.season for report in listing.reports],
+            pack_prices(self._cache, listing.early, count),
+            pack_prices(self._cache, listing.closing, count),
         )
-        statistics = _pack_statistics(listing)
-        source, edition = int(listing.source), self._edition(listing)
-        first_id = self._last_id + 1
         self._last_id += count
         by_league: dict[str, dict[Key, StoredReport]] = defaultdict(dict)
-        for row, report in enumerate(listing.reports):
-            day = report.date.toordinal()
-            home_goals, away_goals = report.score or (None, None)
-            listed = by_league[report.league]
-            if report.score or (day, report.home, report.away) not in listed:
-                listed[day, report.home, report.away] = StoredReport(
-                    first_id + row,
-                    source,
-                    edition,
-                    day,
-                    report.home,
-                    report.away,
-                    int(report.kickoff.timestamp()) if report.kickoff else None,
-                    home_goals,
-                    away_goals,
-                    int(report.postponed),
-                    int(report.looks_awarded),
-                    statistics[row],
-                    zlib.crc32(early[row]) if early[row] else None,
-                    zlib.crc32(closing[row]) if closing[row] else None,
-                )
+        stored_forms = _as_stored(listing, self._edition(listing), incoming)
+        for report, stored in zip(listing.reports, stored_forms, strict=True):
+            listed, key = by_league[report.league], stored[3:6]
+            if report.score or key not in listed:
+                listed[key] = stored
         for league, listed in by_league.items():
-            for report, row, before, season in self._write(league, listed, listing, first_id):
-                self._touched.add((league, season))
-                if report.early_checksum != (before and before.early_checksum):
-                    self._keep_prices(2 * report.report_id, report.day, early[row])
-                if report.closing_checksum != (before and before.closing_checksum):
-                    self._keep_prices(2 * report.report_id + 1, report.day, closing[row])
+            self._apply(league, listing.source, listed, incoming)
 
     def finish(self) -> set[LeagueSeason]:
         """The seasons whose matches must be derived again."""
-        save_prices(self._cache, list(self._prices.values()))
+        save_prices(self._cache, self._prices)
         for league in {league for league, _ in self._touched}:
             self._place_in_seasons(league)
         return {(league, season) for league, season in self._touched if season}
 
-    def _keep_prices(self, prices_id: int, day: int, lines: bytes) -> None:
-        self._prices[prices_id] = (prices_id, day, lines)
-
     def _edition(self, listing: Listing) -> int:
         """football-data.co.uk's files are as recent as their contents; others, as their import."""
         if listing.source > Source.FIXTURES:
-            [(latest,)] = self._cache.query(
-                "UPDATE editions SET latest = latest + 1 RETURNING latest"
-            )
-            return int(latest)
+            counted = self._cache.query("UPDATE editions SET latest = latest + 1 RETURNING latest")
+            return int(counted[0][0])
         played = [report.date for report in listing.reports if report.score]
         return max(played or [report.date for report in listing.reports]).toordinal()
 
-    def _write(
-        self, league: str, listed: dict[Key, StoredReport], listing: Listing, first_id: int
-    ) -> list[tuple[StoredReport, int, StoredReport | None, str]]:
-        """Gives each changed report with its row in the listing, its old self and its season."""
-        first, last = min(listed)[0], max(listed)[0]
+    def _apply(
+        self, league: str, source: Source, listed: dict[Key, StoredReport], incoming: _Incoming
+    ) -> None:
         rows = self._cache.query(
             f"SELECT season, season_stated, {_FIELDS} FROM reports"
             " WHERE league = ? AND day BETWEEN ? AND ? AND source = ?",
-            (league, first - REDATED_DAYS, last + REDATED_DAYS, int(listing.source)),
+            (league, min(listed)[0] - REDATED_DAYS, max(listed)[0] + REDATED_DAYS, int(source)),
         )
-        placed = {row[2]: row[:2] for row in rows}
-        stored = {(r.day, r.home, r.away): r for r in (StoredReport._make(x[2:]) for x in rows)}
+        places = {row[2]: row[:2] for row in rows}
+        stored = {row[5:8]: StoredReport._make(row[2:]) for row in rows}
         added, restated, withdrawn = revise(stored, listed)
-        changed, writes = [], []
-        for before, report in [*((None, new) for new in added), *restated]:
-            row = listed[report.day, report.home, report.away].report_id - first_id
-            stated = listing.reports[row].season
-            place = placed.get(report.report_id, ("", 0))
-            if stated and (not place[1] or (before and report.edition >= before.edition)):
-                place = (stated, 1)
-            moved = before is not None and place != placed[report.report_id]
-            if before is None or moved or before[_CONTENT] != report[_CONTENT]:
-                changed.append((report, row, before, place[0]))
-            if moved:
-                self._touched.add((league, placed[report.report_id][0]))
-            if moved or before != report:
+        writes = []
+        for report in added:
+            row = report.report_id - incoming.first_id
+            season = incoming.seasons[row]
+            writes.append((league, season, 1 if season else 0, *report))
+            self._keep_prices(report, incoming.early[row], incoming.closing[row])
+        self._touched |= {write[:2] for write in writes}
+        overruled = list(withdrawn)
+        for before, report in restated:
+            said = listed[report[3:6]]
+            row = said.report_id - incoming.first_id
+            was = place = places[report.report_id]
+            if incoming.seasons[row] and (not was[1] or said.edition >= before.edition):
+                place = (incoming.seasons[row], 1)
+            if place != was or report != before:
                 writes.append((league, *place, *report))
+            if place != was or report[_CONTENT] != before[_CONTENT]:
+                overruled.append(before)
+                self._touched.add((league, place[0]))
+                early = incoming.early[row] * (report.early_checksum != before.early_checksum)
+                late = incoming.closing[row] * (report.closing_checksum != before.closing_checksum)
+                self._keep_prices(report, early, late)
         with self._cache.transaction() as connection:
-            connection.executemany(
-                f"INSERT OR REPLACE INTO reports (league, season, season_stated, {_FIELDS})"
-                f" VALUES (?, ?, ?, {_MARKS})",
-                writes,
-            )
+            connection.executemany(_WRITE, writes)
         self._withdraw(withdrawn)
-        self._touched |= {(league, placed[report.report_id][0]) for report in withdrawn}
-        overwritten = [*withdrawn, *(before for _, _, before, _ in changed if before)]
-        if days := [report.day for report in overwritten]:
-            imported_files.forget(self._cache, league, listing.source, min(days), max(days))
-        return changed
+        self._touched |= {(league, places[report.report_id][0]) for report in overruled}
+        if days := [report.day for report in overruled]:
+            imported_files.forget(self._cache, league, source, min(days), max(days))
+
+    def _keep_prices(self, report: StoredReport, early: bytes, closing: bytes) -> None:
+        if early:
+            self._prices[2 * report.report_id] = (report.day, early)
+        if closing:
+            self._prices[2 * report.report_id + 1] = (report.day, closing)
 
     def _withdraw(self, reports: Sequence[StoredReport]) -> None:
-        ids = [(report.report_id,) for report in reports]
+        ids = [report.report_id for report in reports]
+        prices_ids = [2 * report_id + closing for report_id in ids for closing in (0, 1)]
         with self._cache.transaction() as connection:
-            connection.executemany("DELETE FROM reports WHERE report_id = ?", ids)
-            connection.executemany(
-                "DELETE FROM prices WHERE prices_id IN (2 * ?1, 2 * ?1 + 1)", ids
-            )
-        for (report_id,) in ids:
-            self._prices.pop(2 * report_id, None)
-            self._prices.pop(2 * report_id + 1, None)
+            connection.executemany("DELETE FROM reports WHERE report_id = ?", zip(ids))
+        delete_prices(self._cache, prices_ids)
+        for prices_id in prices_ids:
+            self._prices.pop(prices_id, None)
 
     def _place_in_seasons(self, league: str) -> None:
         """Give a season to each report that came without one, by what is now known."""
@@ -184,11 +174,37 @@ class ReportWriter:
         ]
 
 
+def _as_stored(listing: Listing, edition: int, incoming: _Incoming) -> Iterator[StoredReport]:
+    source = int(listing.source)
+    rows = zip(
+        listing.reports, _pack_statistics(listing), incoming.early, incoming.closing, strict=True
+    )
+    for report_id, (report, statistics, early, closing) in enumerate(rows, incoming.first_id):
+        _, day, home, away, kickoff, _, score, postponed, looks_awarded = report
+        home_goals, away_goals = score or (None, None)
+        yield StoredReport(
+            report_id,
+            source,
+            edition,
+            day.toordinal(),
+            home,
+            away,
+            int(kickoff.timestamp()) if kickoff else None,
+            home_goals,
+            away_goals,
+            1 if postponed else 0,
+            1 if looks_awarded else 0,
+            statistics,
+            zlib.crc32(early) if early else None,
+            zlib.crc32(closing) if closing else None,
+        )
+
+
 def _pack_statistics(listing: Listing) -> list[bytes | None]:
     values = np.full((len(listing.reports), len(STATISTICS), 2), np.nan)
     for name, pairs in listing.statistics.items():
         values[:, STATISTICS.index(name)] = pairs
-    scaled = np.rint(values * packing.STATISTIC_SCALE)
-    packed = np.where((scaled >= 0) & (scaled < packing.UNKNOWN), scaled, packing.UNKNOWN)
-    rows = (row.tobytes() for row in packed.astype("<u2"))
-    return [None if row == packing.NO_STATISTICS else row for row in rows]
+    scaled = np.rint(values * STATISTIC_SCALE)
+    packed = np.where((scaled >= 0) & (scaled < UNKNOWN), scaled, UNKNOWN)
+    rows = packed.astype("<u2").reshape(len(values), -1).view(f"V{len(NO_STATISTICS)}")
+    return [None if row == NO_STATISTICS else row for row in rows.ravel().tolist()]

@@ -25,10 +25,11 @@ def waiting_spellings(cache: Database) -> list[Spelling]:
 
 def names_in_results(cache: Database, league: str, season: str) -> list[str]:
     rows = cache.query(
-        "SELECT home, away FROM reports WHERE league = ? AND season = ? AND source = ?",
+        "SELECT json_group_array(DISTINCT home), json_group_array(DISTINCT away) FROM reports"
+        " WHERE league = ? AND season = ? AND source = ?",
         (league, season, int(Source.RESULTS)),
     )
-    return list({name for row in rows for name in row})
+    return list({name for names in rows[0] for name in json.loads(names)})
 
 
 def replace_spellings(

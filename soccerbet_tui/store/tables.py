@@ -12,13 +12,13 @@ from soccerbet_tui.core.forecasts import Forecasts
 from soccerbet_tui.core.leagues import league
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.price_table import PriceTable
-from soccerbet_tui.core.reports import STATISTICS
+from soccerbet_tui.core.statistics import NO_STATISTICS, STATISTIC_SCALE, STATISTICS, UNKNOWN
 from soccerbet_tui.store import packing
 from soccerbet_tui.store.database import Database
-from soccerbet_tui.store.prices import renew_readings, unpack_prices
+from soccerbet_tui.store.prices import drop_old_readings, make_readings, unpack_prices
 from soccerbet_tui.store.visibility import IN_ORDER, IN_RANGE, VISIBLE_MATCHES, in_range, seen_at
 
-_COLUMNS = 11
+_COLUMNS = 13
 
 
 def load_table(
@@ -28,21 +28,19 @@ def load_table(
     first: date | None = None,
     last: date | None = None,
 ) -> MatchTable:
-    renew_readings(cache)
+    drop_old_readings(cache)
     rows = cache.query(
         f"""
         SELECT match_id, league, CAST(substr(season, 1, 4) AS INTEGER), day, home, away,
             home_goals, away_goals, coalesce(statistics, :no_statistics),
-            (SELECT reading FROM prices WHERE prices_id = early_id),
-            (SELECT reading FROM prices WHERE prices_id = closing_id)
+            early_id, (SELECT reading FROM readings WHERE prices_id = early_id),
+            closing_id, (SELECT reading FROM readings WHERE prices_id = closing_id)
         FROM {VISIBLE_MATCHES} WHERE {IN_RANGE} {IN_ORDER}
         """,
-        seen_at(clock, no_statistics=packing.NO_STATISTICS, **in_range(leagues, first, last)),
+        seen_at(clock, no_statistics=NO_STATISTICS, **in_range(leagues, first, last)),
     )
     columns = list(zip(*rows, strict=True)) or [()] * _COLUMNS
-    ids, codes, seasons, days, homes, aways, home_goals, away_goals, packed, early, closing = (
-        columns
-    )
+    ids, codes, seasons, days, homes, aways, home_goals, away_goals, packed = columns[:9]
 
     places = {code: place for place, code in enumerate(dict.fromkeys(leagues))}
     countries = {code: league(code).country for code in places}
@@ -54,7 +52,7 @@ def load_table(
     ]
     hundredths = np.frombuffer(b"".join(packed), "<u2").reshape(-1, len(STATISTICS), 2)
     shots, shots_on_target, xg = (
-        np.where(values == packing.UNKNOWN, np.nan, values / packing.STATISTIC_SCALE)
+        np.where(values == UNKNOWN, np.nan, values / STATISTIC_SCALE)
         for values in (
             hundredths[:, STATISTICS.index(name)] for name in ("shots", "shots_on_target", "xg")
         )
@@ -67,8 +65,8 @@ def load_table(
         season=np.array(seasons, np.intp),
         day=np.array(days, np.intp),
         teams=np.array(teams, np.intp).reshape(-1, 2),
-        early=_readings(early),
-        closing=_readings(closing),
+        early=_readings(cache, *columns[9:11]),
+        closing=_readings(cache, *columns[11:]),
         goals=np.column_stack([np.array(home_goals, float), np.array(away_goals, float)]),
         shots=shots,
         shots_on_target=shots_on_target,
@@ -92,7 +90,12 @@ def load_prices(
     return unpack_prices(packing.book_names(cache), packed)
 
 
-def _readings(packed: Sequence[bytes | None]) -> Forecasts:
+def _readings(
+    cache: Database, ids: Sequence[int | None], stored: Sequence[bytes | None]
+) -> Forecasts:
+    pairs = list(zip(ids, stored, strict=True))
+    made = make_readings(cache, [key for key, reading in pairs if key and not reading])
+    packed = [reading or made.get(key or 0) for key, reading in pairs] if made else stored
     readings = Forecasts.blank(len(packed))
     present = np.fromiter(map(bool, packed), bool, len(packed))
     values = np.frombuffer(b"".join(filter(None, packed)), "<f8")

@@ -28,18 +28,20 @@ CREATE INDEX reports_without_season ON reports (league) WHERE NOT season_stated;
 CREATE TABLE editions (latest INTEGER NOT NULL) STRICT;
 INSERT INTO editions VALUES (0);
 
--- A report's early or closing prices, packed, with the consensus read from them.
+-- A report's early or closing prices, packed.
 CREATE TABLE prices (
     prices_id INTEGER PRIMARY KEY,  -- Twice the report's id, plus one for closing prices.
-    reading BLOB NOT NULL,
     lines BLOB NOT NULL
 ) STRICT;
+
+-- The consensus of those prices, as a packed forecast.
+CREATE TABLE readings (prices_id INTEGER PRIMARY KEY, reading BLOB NOT NULL) STRICT;
 
 CREATE TABLE books (code INTEGER PRIMARY KEY, book TEXT NOT NULL UNIQUE) STRICT;
 
 -- One row: which version of the consensus made the readings.
-CREATE TABLE readings (version TEXT NOT NULL) STRICT;
-INSERT INTO readings VALUES ('');
+CREATE TABLE readings_version (version INTEGER NOT NULL) STRICT;
+INSERT INTO readings_version VALUES (0);
 
 CREATE TABLE matches (
     match_id TEXT NOT NULL UNIQUE,
