@@ -86,7 +86,7 @@ class _Matcher:
             self._take(name, self._from_another_season(name))
         questions = {}
         for name in self._open(names):
-            if self._source == Source.STATISTICS and not self._roster_is_whole:
+            if self._source >= Source.STATISTICS and not self._roster_is_whole:
                 continue  # It waits for results, which will settle most names without a question.
             if self._source != Source.FIXTURES and (candidates := self._candidates(name)):
                 questions[name] = tuple(club_names.likeliest_first(name, candidates))

@@ -43,7 +43,7 @@ def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meet
     for pair in by_pair.values():
         if len(pair) > 1:
             yield from season.meetings(pair)
-        elif (only := pair[0]).source != _STATISTICS:
+        elif (only := pair[0]).source < _STATISTICS:
             yield Meeting(1, only, season.has_lapsed(only), only.report_id, only.report_id)
 
 
@@ -79,7 +79,7 @@ def _combined(number: int, lead: StoredReport, group: list[StoredReport], lapsed
 
 def _makes_a_match(group: list[StoredReport]) -> bool:
     """A file of statistics only adds to matches that another source has."""
-    return any(report.source != Source.STATISTICS for report in group)
+    return any(report.source < Source.STATISTICS for report in group)
 
 
 def _trust(report: StoredReport) -> tuple[bool, int, int, int]:

@@ -26,7 +26,9 @@ class Source(IntEnum):
     OWN = 2  # The user's spreadsheets.
     LIVE = 3
     SCHEDULE = 4
-    STATISTICS = 5  # Files read for their xG.
+    STATISTICS = 5  # This and those below are files read for their xG. They make no matches.
+    FIVETHIRTYEIGHT = 6
+    FOOTYSTATS = 7
 
 
 class MatchReport(NamedTuple):
