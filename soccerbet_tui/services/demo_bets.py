@@ -81,11 +81,11 @@ def _past_bets(workspace: Workspace, first: date) -> list[Bet]:
 def _open_bets(workspace: Workspace) -> list[Bet]:
     """They leave the value bets for the user to take. Pricing the week also warms the cache."""
     fixtures = [f for f in upcoming(workspace, WORLD.leagues, compute=True) if f.verdicts]
-    if fixtures:
-        busiest = max(WORLD.leagues, key=[fixture.match.league for fixture in fixtures].count)
-        workspace.update_settings(last_league=busiest)
+    fixtures.sort(key=lambda fixture: WORLD.leagues.index(fixture.match.league))
+    if fixtures:  # The app then opens on a league that has prices today.
+        workspace.update_settings(last_league=fixtures[0].match.league)
     bets = []
-    for fixture in [fixture for fixture in fixtures if fixture.tier is not Tier.VALUE][-_OPEN:]:
+    for fixture in [fixture for fixture in fixtures if fixture.tier is not Tier.VALUE][:_OPEN]:
         at_bookmakers = [v for v in fixture.verdicts if not workspace.settings.commission(v.book)]
         if best := max(at_bookmakers, key=lambda verdict: verdict.edge, default=None):
             leg = Leg(best.match, best.selection, best.odds)

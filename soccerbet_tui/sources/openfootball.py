@@ -76,19 +76,21 @@ def read_schedule(raw: bytes) -> Listing:
         if not home or not away or home == away:
             left_out.add("it does not name two clubs", number)
         elif not day:
-            left_out.add("no date in this season", number)
+            left_out.add(f"no date in {season}, written as YYYY-MM-DD", number)
         else:
             mended += day != written
             kickoff = None
             if clock is not None:
                 local = datetime.combine(day, clock, clock.tzinfo or ZoneInfo(schedule.zone))
                 kickoff = local.astimezone(UTC) + shift
-            called_off = text_of(entry.get("status")).casefold() in _CALLED_OFF
+            status = slug(text_of(entry.get("status")))
+            called_off, awarded = status in _CALLED_OFF, status == "awarded"
             score = None if called_off else _full_time(entry.get("score"))
-            awarded = text_of(entry.get("status")).casefold() == "awarded"
             reports.append(
                 MatchReport(code, day, home, away, kickoff, season, score, called_off, awarded)
             )
+    if left_out and not reports:
+        raise UserError(f"No entry is a match. {'; '.join(left_out.describe())}.")
     notes = [f"{counted(mended, 'date')} in the wrong year moved into {season}"] if mended else []
     if shift:
         notes.append("its kick-off times run an hour early, and were corrected")

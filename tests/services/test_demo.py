@@ -36,13 +36,13 @@ def test_it_rolls_over_into_a_new_season(tmp_path):
         workspace = open_demo(tmp_path, datetime.fromisoformat(moment))
         assert_has_value(workspace)
         counts = {count for (count,) in workspace.cache.query("SELECT matches FROM seasons")}
-        assert counts == {52 * 7, 53 * 7}
+        assert counts == {364}
         workspace.close()
 
 
 def test_it_has_a_history_a_schedule_and_a_sound_ledger(demo_workspace, demo_options, rows):
     matches = stored_matches(demo_workspace, ["E0"])
-    assert len(matches) == (52 + 52 + 53) * 7
+    assert len(matches) == 3 * 364
     assert all((m.score is not None) == m.has_finished(DEMO_MOMENT) for m in matches)
     bets = list_bets(demo_workspace)
     assert {"open", "won", "lost"} <= {bet.status for bet in bets}

@@ -97,12 +97,14 @@ def test_entries_left_out_are_counted_with_their_reason():
     listing = read({}, {"date": "soon"}, {"team2": ""})
     assert len(listing.reports) == 1
     assert len(listing.left_out.describe()) == 2
+    with pytest.raises(UserError, match="YYYY-MM-DD"):
+        read({"date": "16/08/2025"})
 
 
 @given(st.dictionaries(st.sampled_from(["date", "time", "team1", "score", "status"]), ANY_JSON))
 def test_any_entry_is_read_or_left_out(change):
-    listing = read(change)
-    assert len(listing.reports) + len(listing.left_out) == 1
+    listing = read({}, change)
+    assert len(listing.reports) + len(listing.left_out) == 2
 
 
 @given(st.binary(max_size=40) | ANY_JSON.map(lambda value: json.dumps(value).encode()))

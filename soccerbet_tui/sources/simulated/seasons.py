@@ -17,6 +17,7 @@ _DIVISION_GAP = 0.22
 _WEEKLY_DRIFT = 0.012
 _SUMMER_MEMORY = 0.9
 _PROMOTED = 2
+_MOST_ROUNDS = 52
 # News that moves a match's log rates: before the early prices, before the close, and never told.
 _NEWS = np.array([0.035, 0.05, 0.02])
 
@@ -77,12 +78,24 @@ def _round_robin(clubs: int) -> Ints:
     return np.concatenate([pairs, pairs[:, :, ::-1]])
 
 
-def _play(chance: np.random.Generator, year: int, tier: int, members: Ints, path: Floats) -> Season:
-    rounds = _round_robin(len(members))
-    per_week = rounds.shape[1]
-    week, place = np.divmod(np.arange(len(path) * per_week), per_week)
+def _calendar(chance: np.random.Generator, clubs: int, weeks: int) -> tuple[Ints, Ints, Ints]:
+    """Each match's week, its place within the week, and its pair."""
+    rounds, per_week = _round_robin(clubs), clubs // 2
+    week, place = np.divmod(np.arange(min(weeks, _MOST_ROUNDS) * per_week), per_week)
     order = chance.permuted(place.reshape(-1, per_week), axis=1).ravel()
-    clubs = members[rounds[week % len(rounds), order]]
+    pairs = rounds[week % len(rounds), order]
+    if weeks <= _MOST_ROUNDS:
+        return week, place, pairs
+    # A 53rd week takes one match of each club from earlier weeks, so the season stays even.
+    moved = [np.flatnonzero((pairs // 2 == n).all(axis=1))[-1] for n in range(per_week)]
+    week[moved], place[moved] = _MOST_ROUNDS, np.arange(per_week)
+    order = np.lexsort((place, week))
+    return week[order], place[order], pairs[order]
+
+
+def _play(chance: np.random.Generator, year: int, tier: int, members: Ints, path: Floats) -> Season:
+    week, place, pairs = _calendar(chance, len(members), len(path))
+    clubs = members[pairs]
     attack, defence = np.moveaxis(path[week[:, None], clubs], 2, 0)
     news = (_NEWS[:, None, None] * chance.normal(size=(len(_NEWS), *clubs.shape))).cumsum(axis=0)
     early, closing, true = np.exp(_BASE_RATE + attack - defence[:, ::-1] + news).clip(0.25, 4)
