@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.bet_rules import checked
@@ -13,7 +12,7 @@ from soccerbet_tui.core.money import format_money
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.text import clean, counted
 from soccerbet_tui.services import bets as ledger
-from soccerbet_tui.services.matches import match_near
+from soccerbet_tui.services.match_finder import match_finder
 from soccerbet_tui.services.settlement import settle
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources import ledger_reader
@@ -55,7 +54,7 @@ class HistoryReport:
     def lines(self) -> list[str]:
         lines = [self.summary, *self._about_bets(), *self.notes]
         if count := len(self.disagreements):
-            lines.append(f"The file is followed in {counted(count, 'disagreement')}:")
+            lines.append(f"{counted(count, 'row disagrees', 'rows disagree')} with our working:")
             shown = count if self.preview else _DISAGREEMENTS_SHOWN
             lines += [f"  {line}" for line in self.disagreements[:shown]]
             lines += [f"  ... and {count - shown:,} more."] if count > shown else []
@@ -124,8 +123,7 @@ def _read(workspace: Workspace, raw: bytes, options: HistoryOptions, progress: P
         return ledger_reader.read_export_table(tables[0], options.date_order, progress)
     settings = workspace.settings
     zone = ZoneInfo(settings.timezone) if settings.timezone else None
-    find_match = cache(partial(match_near, workspace))
-    reader = SheetReader(options, settings, zone, workspace.clock.now(), find_match)
+    reader = SheetReader(options, settings, zone, match_finder(workspace))
     for table in tables:
         reader.read(table, progress)
     return reader.history

@@ -23,6 +23,7 @@ FIELDS = {
     "result": "w l, win loss, won lost, result, outcome, status, won",
     "profit": "profit, p l, pl, pnl, profit loss, net, net profit, profit units, p l units",
     "returned": "return, returns, returned, payout, paid",
+    "liability": "liability",
     "settled": "settled, settled date, date settled, settled at",
     "type": "type, back lay, side",
     "commission": "commission percent, commission rate, commission, comm",

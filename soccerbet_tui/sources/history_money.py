@@ -7,6 +7,7 @@ from fractions import Fraction
 from soccerbet_tui.core.bets import VERDICTS, Bet, CashOut, Status
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.money import Money, format_money, parse_money, round_money
+from soccerbet_tui.core.odds import Odds
 from soccerbet_tui.core.text import quoted
 
 _UNROUNDED = re.compile(r"(\D*)(\d{1,12})[.,](\d{3,20})(\D*)", re.ASCII)
@@ -43,6 +44,18 @@ def read_rate(text: str, in_percent: bool) -> float:
     )
 
 
+def lay_odds(odds: Odds, stake: Money, liability: str) -> Odds:
+    """A lay matched at several prices is listed at their rounded mean. Its liability is exact."""
+    risk = abs(read_amount(liability, 2 * round(stake * odds)))
+    exact = 1 + Fraction(risk, stake)
+    is_rounded = round_money(stake * (odds - 1)) != risk and abs(exact - odds) <= Fraction(1, 100)
+    return exact if is_rounded else odds
+
+
+def is_short_paid(bet: Bet) -> bool:
+    return bet.paid is not None and bet.paid < (bet.due or 0) - _ROUNDING
+
+
 def ended(bet: Bet, status: str, profit: Money | None) -> Bet:
     """The bet as its row says that it ended. The row's profit stands, even against our rules."""
     if status == Status.OPEN or (not status and profit is None):
@@ -72,8 +85,8 @@ def disagreement(bet: Bet) -> str:
         ours = replace(bet, verdict=None, legs=(leg._replace(score=leg.match.score),)).result
         if ours and ours is not bet.verdict and {ours, bet.verdict} != {Status.PUSH, Status.VOID}:
             home, away = leg.match.score
-            return f"the file has it {bet.verdict}; at {home}-{away} we make it {ours}"
+            return f"it is kept as {bet.verdict}; at {home}-{away} we make it {ours}"
     if bet.paid is None or bet.due is None:
         return ""
     theirs, due = (format_money(amount - bet.risk, signed=True) for amount in (bet.paid, bet.due))
-    return f"the file's profit is {theirs}; we make it {due}"
+    return f"its profit of {theirs} is kept; we make it {due}"

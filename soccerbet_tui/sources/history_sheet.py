@@ -5,10 +5,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
 
-from soccerbet_tui.core.bet_rules import account_name, checked, checked_moment, parse_tags
+from soccerbet_tui.core.bet_rules import (
+    account_name,
+    checked,
+    checked_moment,
+    parse_score,
+    parse_tags,
+)
 from soccerbet_tui.core.bets import Bet, Leg, outside_match
 from soccerbet_tui.core.books import BETFAIR, book_title
 from soccerbet_tui.core.errors import UserError
@@ -18,12 +24,19 @@ from soccerbet_tui.core.money import Money, parse_amount, parse_money
 from soccerbet_tui.core.odds import parse_odds
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.settings import Settings
-from soccerbet_tui.core.text import counted, from_spreadsheet_text, quoted
+from soccerbet_tui.core.text import from_spreadsheet_text, quoted
 from soccerbet_tui.sources.cells import is_blank
 from soccerbet_tui.sources.dates import DateOrder, Moment, read_dates
 from soccerbet_tui.sources.history import History
 from soccerbet_tui.sources.history_columns import HistoryOptions, map_columns
-from soccerbet_tui.sources.history_money import disagreement, ended, read_amount, read_rate
+from soccerbet_tui.sources.history_money import (
+    disagreement,
+    ended,
+    is_short_paid,
+    lay_odds,
+    read_amount,
+    read_rate,
+)
 from soccerbet_tui.sources.history_text import (
     name_bet,
     read_betfair,
@@ -52,7 +65,6 @@ class SheetReader:
     options: HistoryOptions
     settings: Settings
     zone: tzinfo | None  # Of times that name none; None for the machine's own.
-    now: datetime
     find_match: Callable[[str, str, date], Match | None]
     history: History = field(default_factory=History)
     _seen: Counter[str] = field(default_factory=Counter)
@@ -74,14 +86,17 @@ class SheetReader:
                 elif index in table.overflowing:
                     raise UserError("It has more cells than there are headings.")
                 elif moment is None:
-                    raise UserError(f"{quoted(row['date'])} is not a date.")
+                    cause = f"{quoted(row['date'])} is not a" if row["date"] else "It has no"
+                    raise UserError(f"{cause} date.")
                 elif _movement_kind(row):
                     self._add_movement(row, moment)
                 else:
                     self._add_bet(name, row, moment, settled[index])
         if passed:
             listed = ", ".join(map(str, passed[:8])) + (" ..." if len(passed) > 8 else "")
-            self.history.notes.append(f"{counted(len(passed), 'row')} held no bet: {listed}.")
+            self.history.notes.append(
+                f"Passed over, as holding no bet: row{'s' * (len(passed) > 1)} {listed}."
+            )
 
     def _order_shown(self, rows: list[Row]) -> DateOrder | None:
         """Where the dates alone could be read either way, the rest of the file may tell."""
@@ -119,14 +134,11 @@ class SheetReader:
 
     def _add_bet(self, name: str, row: Row, placed: Moment, settled: Moment | None) -> None:
         bet = self._as_placed(row, placed, (settled or placed).date)
-        status = (
-            "" if re.fullmatch(r"\d+ ?[-:] ?\d+", row["result"]) else read_status(row["result"])
-        )
+        status = _status(row, bet)
         bet = ended(bet, status, _profit(row, bet, status))
-        if bet.result:
-            over = self._moment(settled or Moment(bet.day, time(22)))
-            bet = replace(bet, settled_at=max(bet.placed_at, min(over, self.now)))
-        if bet.paid is not None and not (row["betfair"] or row["commission"]):
+        if bet.result and settled:
+            bet = replace(bet, settled_at=self._moment(settled))
+        if is_short_paid(bet) and not (row["betfair"] or row["commission"]):
             bet = replace(bet, commission=0.0)  # Their own figure has had it taken off already.
         if difference := disagreement(bet):
             self.history.disagreements[bet.key] = f"{name}, {bet.title}: {difference}."
@@ -142,17 +154,13 @@ class SheetReader:
         lay = bool(lays) or "lay" in kinds
         odds, stake, account = _odds(row["odds"]), parse_amount(row["stake"]), self._account(row)
         match = self._match(row, day)
-        selection = read_selection(pick, _clubs(row)) or read_selection(pick, match[5:7])
-        # The result is left out, so that a row is the same bet once it has been settled.
-        facts = (
-            placed.date,
-            _title(row),
-            selection or pick,
-            odds,
-            stake,
-            account_key(account),
-            lay,
-        )
+        written = read_selection(pick, _clubs(row))
+        selection = written or read_selection(pick, (match.home, match.away))
+        # Neither the result nor the stored match is part of it: both may come later.
+        facts = [placed.date, _clubs(row) or _title(row), written or pick, odds, stake, lay]
+        key = self._key(*([row["betfair"]] if row["betfair"] else [*facts, account_key(account)]))
+        if lay and row["liability"]:
+            odds = lay_odds(odds, stake, row["liability"])
         return Bet(
             (Leg(match, selection or pick, odds, "" if selection else row["betfair_market"]),),
             stake,
@@ -168,7 +176,7 @@ class SheetReader:
             ),
             tags=parse_tags(row["tags"]),
             note=row["note"],
-            key=self._key(row["betfair"]) if row["betfair"] else self._key(*facts),
+            key=key,
         )
 
     def _match(self, row: Row, day: date) -> Match:
@@ -187,9 +195,7 @@ class SheetReader:
 
     def _moment(self, moment: Moment) -> datetime:
         given = datetime.combine(moment.date, moment.time or time(12))
-        return (given if given.tzinfo else given.replace(tzinfo=self.zone)).astimezone(
-            self.now.tzinfo
-        )
+        return (given if given.tzinfo else given.replace(tzinfo=self.zone)).astimezone(UTC)
 
     def _key(self, *facts: object) -> str:
         """Identical rows are numbered, so that each survives, and each is known a second time."""
@@ -246,6 +252,16 @@ def _holds_nothing(row: Row, moment: Moment | None) -> bool:
         return False
     is_labelled = any(_SUMMARY.match(cell) for name, cell in row.items() if name != "note")
     return is_labelled or not _title(row) or not (row["odds"] or row["date"])
+
+
+def _status(row: Row, bet: Bet) -> str:
+    """Some sheets give the score as the result. Their profit is then the surer guide."""
+    if not re.fullmatch(r"\d\d? ?[-:] ?\d\d?", row["result"]):
+        return read_status(row["result"])
+    if row["profit"] or row["returned"] or "@" in row["match"]:
+        return ""
+    leg = bet.legs[0]._replace(score=parse_score(row["result"]))
+    return replace(bet, legs=(leg,)).result or ""
 
 
 def _profit(row: Row, bet: Bet, status: str) -> Money | None:

@@ -164,7 +164,7 @@ def _side(name: str, clubs: Clubs | None) -> str | None:
 
 @lru_cache(maxsize=256)
 def read_status(text: str) -> str:
-    """The ledger's status for a result such as `W`, `HL`, `Void` or `Cashed out`; empty for none."""
+    """The ledger's status for a result such as `W`, `HL` or `Cashed out`; empty for none."""
     status = _STATUS.get(slug(text.replace("½", "1/2")))
     if status is None or (not slug(text) and text.strip("-–? ")):
         raise UserError(f"{quoted(text)} is not a result. Write W, HW, P, HL, L, void or cash out.")

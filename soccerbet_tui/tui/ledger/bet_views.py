@@ -109,5 +109,5 @@ def _leg_line(formats: Formats, leg: Leg, with_result: bool) -> list[Span]:
 def _revision_line(formats: Formats, revision: Revision) -> list[Span]:
     action = revision.action
     how = " (undo)" if action.kind == "undo" else " (imported)" if action.kind == "import" else ""
-    change = Span(f"{formats.moment(action.at)}{how}  {revision.change}", "muted")
-    return joined([change, formats.profit(revision.cash or None)], "  ")
+    when, change = Span(formats.moment(action.at), "muted"), Span(revision.change + how, "muted")
+    return joined([when, formats.profit(revision.cash or None), change], "  ")

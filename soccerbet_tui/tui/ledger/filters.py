@@ -1,12 +1,14 @@
 """Choosing which bets to look at, and saying which have been chosen."""
 
+from calendar import monthrange
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 from soccerbet_tui.core.bets import VERDICTS, Status
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.leagues import league
-from soccerbet_tui.core.ledger import BetFilter
+from soccerbet_tui.core.leagues import LEAGUES, league
+from soccerbet_tui.core.ledger import BetFilter, Grouping
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.tui.kit.dialogs import Form
 from soccerbet_tui.tui.kit.fields import Field
@@ -41,6 +43,25 @@ def describe_filter(where: BetFilter) -> str:
         where.last and f"to {day_text(where.last, year=True)}",
     ]
     return " · ".join(part for part in parts if part)
+
+
+def narrowed(where: BetFilter, by: Grouping, group: str) -> BetFilter:
+    """The filter for the bets behind one row of a breakdown; with no group, behind them all."""
+    where = where._replace(statuses=where.statuses or _STATUSES["settled"])
+    if not group:
+        return where
+    if by == "odds" or group == "(none)":
+        raise UserError("No filter picks out that group. Sort the bets to find it.")
+    if by == "month":
+        first = date.fromisoformat(f"{group}-01")
+        last = first.replace(day=monthrange(first.year, first.month)[1])
+        return where._replace(
+            first=max(first, where.first or first), last=min(last, where.last or last)
+        )
+    if by == "league":
+        group = next((code for code, each in LEAGUES.items() if each.name == group), group)
+    chosen: dict[str, Any] = {"account" if by == "bookmaker" else by: group}
+    return where._replace(**chosen)
 
 
 def filter_form(where: BetFilter, in_use: Mapping[str, Sequence[str]]) -> Form[BetFilter]:

@@ -1,5 +1,6 @@
 """Profit, yield and CLV by month, league, market, bookmaker, model, odds band and tag."""
 
+import math
 from typing import TYPE_CHECKING, cast, get_args
 
 from textual.app import ComposeResult
@@ -9,11 +10,11 @@ from soccerbet_tui.core.ledger import Grouping
 from soccerbet_tui.core.tallies import Tally
 from soccerbet_tui.services.performance import breakdown, tally
 from soccerbet_tui.tui.kit.columns import Column, Row
-from soccerbet_tui.tui.kit.formats import Formats, bar, percent, sign_tone, signed_percent
+from soccerbet_tui.tui.kit.formats import Formats, percent, signed_percent
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar
-from soccerbet_tui.tui.ledger.filters import describe_filter
+from soccerbet_tui.tui.ledger.filters import describe_filter, narrowed
 from soccerbet_tui.tui.ledger.results_tab import NOTHING_SETTLED
 from soccerbet_tui.tui.ledger.tab import FILTER_KEYS, Tab
 
@@ -32,7 +33,7 @@ _COLUMNS = [
     Column("CLV", right=True),
     Column(drop=5),
 ]
-_BAR_CELLS = 16
+_BAR_CELLS = 12
 _MOST_GROUPS = 500
 
 
@@ -65,10 +66,18 @@ class GroupsTab(Tab):
         self.list.rewind()
         self.reload()
 
+    def on_row_list_selected(self, event: RowList.Selected) -> None:
+        by, name = cast(tuple[Grouping, str], event.key)
+        with self.app.guard():
+            self.ledger.set_filter(narrowed(self.ledger.where, by, name))
+            self.ledger.show_tab("bets")
+
     def reload(self) -> None:
         workspace, where = self.workspace, self.ledger.where
         by = cast(Grouping, self.groupings.active)
-        self.pane.set_title(describe_filter(where), "settled bets, after commission")
+        self.pane.set_title(
+            describe_filter(where), "settled bets, after commission · enter lists them"
+        )
         self.jobs.start(
             "groups",
             lambda _: (breakdown(workspace, by, where), tally(workspace, where)),
@@ -80,12 +89,20 @@ class GroupsTab(Tab):
         formats = self.formats
         groups = (groups[::-1] if by == "month" else groups)[:_MOST_GROUPS]
         largest = max((abs(sums.profit) for _, sums in groups), default=0) or 1
-        rows = [Row(0, _cells(formats, "All", total), "strong")] if groups else []
-        for place, (name, sums) in enumerate(groups, 1):
-            size = Span(bar(abs(sums.profit) / largest, _BAR_CELLS), sign_tone(sums.profit))
-            rows.append(Row(place, [*_cells(formats, name, sums), size]))
+        rows = [Row((by, ""), _cells(formats, "All", total), "strong")] if groups else []
+        for name, sums in groups:
+            rows.append(
+                Row((by, name), [*_cells(formats, name, sums), _bar(sums.profit / largest)])
+            )
         columns = [_COLUMNS[0]._replace(title=by.capitalize()), *_COLUMNS[1:]]
         self.list.show(rows, columns=columns, empty=NOTHING_SETTLED)
+
+
+def _bar(share: float) -> Styled:
+    """Losses run left from an axis, and profits right."""
+    blocks = "■" * math.ceil(abs(share) * _BAR_CELLS)
+    left, right = (blocks, "") if share < 0 else ("", blocks)
+    return [Span(left.rjust(_BAR_CELLS), "loss"), Span("│", "edge"), Span(right, "gain")]
 
 
 def _cells(formats: Formats, name: str, sums: Tally) -> list[Styled]:

@@ -97,6 +97,7 @@ class HistoryTab(Tab):
         def saved(path: Path) -> None:
             self.app.notify(f"Saved {path}.")
             self.reload()
+            self.backups.go_to(path)
 
         self.jobs.start("back up", lambda _: back_up(self.workspace), saved)
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from soccerbet_tui.tui.ledger.screen import LedgerScreen
 
 NOTHING_SETTLED = "No settled bets here yet."
+_PROFIT = "Profit against expected"
 _ROOM_FOR_TWO_CHARTS = 30
 
 
@@ -43,7 +44,7 @@ class ResultsTab(Tab):
         self.answer = RowList(cursor=False)
         self.profit, self.drawdown = FocusChart(), FocusChart()
         self.answer_pane = Pane(self.answer, id="skill")
-        self.profit_pane = Pane(self.profit, title="Profit against expected", id="profit")
+        self.profit_pane = Pane(self.profit, title=_PROFIT, id="profit")
         self.drawdown_pane = Pane(self.drawdown, title="Drawdown")
         self._curve: list[CurvePoint] = []
 
@@ -84,12 +85,9 @@ class ResultsTab(Tab):
     def _show_curve(self, curve: list[CurvePoint]) -> None:
         self._curve, formats = curve, self.formats
         if not curve:
-            for chart, pane in (
-                (self.profit, self.profit_pane),
-                (self.drawdown, self.drawdown_pane),
-            ):
+            for chart in (self.profit, self.drawdown):
                 chart.show([], empty="The curve starts with your first settled bet.")
-                pane.set_title(str(pane.border_title))
+            self.profit_pane.set_title(_PROFIT)
             return
         bets, last = [0, *(point.bets for point in curve)], curve[-1]
 
@@ -105,9 +103,7 @@ class ResultsTab(Tab):
             lines.append(line("expected", "muted", f"expected {expected}"))
         lines.append(line("profit", "accent", f"profit {formats.money(last.profit, signed=True)}"))
         first_day, last_day = (day_text(point.day, year=True) for point in (curve[0], last))
-        self.profit_pane.set_title(
-            "Profit against expected", f"bet by bet, {first_day} to {last_day}"
-        )
+        self.profit_pane.set_title(_PROFIT, f"bet by bet, {first_day} to {last_day}")
         self.profit.show(lines, y_format=self._amount, x_format=_whole)
         if self.drawdown_pane.display:
             now = f"now {formats.money(last.drawdown)} below the peak"

@@ -26,7 +26,7 @@ def figure(label: str, value: Styled) -> list[Span]:
 def verdict_lines(formats: Formats, verdict: Verdict, suggested: Money | None) -> list[Styled]:
     mark = TIER_MARKS.get(verdict.tier)
     head = spans(spans(mark, " ") if mark else "", _TIERS[verdict.tier])
-    head += spans(f": {verdict.reason}" if verdict.reason else "")
+    head += spans(f" ({verdict.reason})" if verdict.reason else "")
     if suggested == 0:
         head += spans(", but your bankroll and open bets leave no stake for it")
     limit = math.floor(verdict.min_odds * 100) / 100 if verdict.lay else verdict.min_odds
