@@ -3,7 +3,10 @@
 `days` holds a `date.toordinal()` for each match, and no match's reading depends on another's.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from soccerbet_tui.core import books, grids, pooling
 from soccerbet_tui.core.forecasts import Floats, Forecasts
@@ -14,7 +17,13 @@ from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.screening import Screened, screen, stale
 from soccerbet_tui.core.settings import MarginMethod
 
-READINGS_VERSION = 1  # Raise it when readings change, so that stored ones are made again.
+READINGS_VERSION = 2  # Raise it when readings change, so that stored ones are made again.
+
+# Variances of log(home / away) about the best forecast possible when the prices were collected.
+_SHARP_VARIANCE = 0.002
+_EXCHANGE_VARIANCE = 0.0015  # Plus the square of its overround, which measures how thin it is.
+_SHARED_VARIANCE, _OWN_VARIANCE = 0.002, 0.004  # An ordinary bookmaker has both.
+_BOOKS_IN_AVERAGE = 10
 
 _CONFLICT = 0.025  # In probability.
 _LIQUID_BOOKSUM = 1.04
@@ -52,7 +61,7 @@ def read_early(
     # Only a handicap has any say on the result. Without one, keep it free of the fit's rounding.
     as_pooled = (trust[:, RESULT] > 0) & (trust[:, HANDICAP] == 0)
     readings.result[as_pooled] = result[as_pooled]
-    readings.uncertainty[readings.covered] = 1 / np.sqrt(trust.sum(axis=1)[readings.covered])
+    readings.uncertainty[readings.covered] = trust.max(axis=1)[readings.covered] ** -0.5
     return readings
 
 
@@ -92,18 +101,30 @@ def _booksums(prices: PriceTable, screened: Screened) -> Floats:
 
 
 def _early_weights(prices: PriceTable, screened: Screened) -> Floats:
+    """One over each entry's variance about the truth.
+
+    Bookmakers copy each other, so however many there are, they share one limited weight.
+    """
     overround = (_booksums(prices, screened) - 1).clip(0)
-    weight = np.select(
-        [
-            prices.at(books.EXCHANGES),
-            prices.at({books.PINNACLE}),
-            prices.at({books.AVERAGE}),
-            prices.at({books.MAX}),
-        ],
-        [8 / (1 + (overround / 0.03) ** 2), 6.0, 3.0, 0.01],
-        1.0,
+    is_exchange, is_pinnacle = prices.at(books.EXCHANGES), prices.at({books.PINNACLE})
+    sharp = np.where(is_exchange, _EXCHANGE_VARIANCE + overround**2, _SHARP_VARIANCE)
+    # Exchanges follow each other just as closely.
+    exchanges = _summed(prices, is_exchange & screened.believable).clip(1)
+    sharp *= np.where(is_exchange, exchanges, 1)
+    heads = np.select(
+        [is_exchange | is_pinnacle, prices.at({books.AVERAGE}), prices.at({books.MAX})],
+        [0, _BOOKS_IN_AVERAGE, 1e-6],
+        1,
     )
-    return weight * screened.believable
+    heads = heads * screened.believable
+    crowd = heads / (_SHARED_VARIANCE * _summed(prices, heads).clip(1e-9) + _OWN_VARIANCE)
+    return np.where(is_exchange | is_pinnacle, screened.believable / sharp, crowd)
+
+
+def _summed(prices: PriceTable, values: NDArray[Any]) -> Floats:
+    """For each entry, the sum over its match's market."""
+    group = prices.row * 3 + prices.market
+    return np.bincount(group, values)[group].astype(float)
 
 
 def _fit(
@@ -117,7 +138,7 @@ def _fit(
     start = np.where(
         np.isnan(screened.goals[:, :1]), pooling.rough_goals(result), screened.goals[:, :3]
     )
-    targets = pooling.pooled_targets(prices, fair, weight, result, trust)
+    targets = pooling.pooled_targets(prices, fair, weight, result, trust / trust.max(axis=1, keepdims=True).clip(1e-9))
     readings = grids.from_goals(fit_goals(len(result), targets, start))
     readings.backed[:] = (trust > 0) @ _MARKET_BITS
     return readings
