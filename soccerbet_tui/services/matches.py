@@ -14,6 +14,7 @@ from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store import matches as stored
 
 _Finders = Callable[[str, str], Callable[[str], str | None]]  # By league and season.
+_REACH = timedelta(days=SAME_MATCH_DAYS)
 
 
 def stored_matches(
@@ -52,24 +53,11 @@ def relink(
     if match and match.date == date:
         return match
     finders = _finders(workspace)
-    if near := _nearest(workspace, finders, [league], home, away, date, SAME_MATCH_DAYS):
+    if near := _nearest(workspace, finders, league, home, away, date):
         return near
     find = finders(league, season)
     match_id = make_match_id(league, season, find(home) or home, find(away) or away, meeting)
     return stored.get_match(workspace.cache, workspace.clock, match_id)
-
-
-def match_near(
-    workspace: Workspace,
-    home: str,
-    away: str,
-    day: date,
-    league: str = "",
-    within: int = SAME_MATCH_DAYS,
-) -> Match | None:
-    """The match of these clubs, however spelled, nearest to a day. By default, in any league."""
-    leagues = [league] if league else stored.stored_leagues(workspace.cache)
-    return _nearest(workspace, _finders(workspace), leagues, home, away, day, within)
 
 
 def resolve_events(workspace: Workspace, reports: Sequence[MatchReport]) -> list[Match | None]:
@@ -79,9 +67,7 @@ def resolve_events(workspace: Workspace, reports: Sequence[MatchReport]) -> list
     store_listings(workspace, [("", [Listing(Source.LIVE, reports)])])
     finders = _finders(workspace)
     return [
-        _nearest(
-            workspace, finders, [each.league], each.home, each.away, each.date, SAME_MATCH_DAYS
-        )
+        _nearest(workspace, finders, each.league, each.home, each.away, each.date)
         for each in reports
     ]
 
@@ -91,21 +77,11 @@ def _finders(workspace: Workspace) -> _Finders:
 
 
 def _nearest(
-    workspace: Workspace,
-    finders: _Finders,
-    leagues: Iterable[str],
-    home: str,
-    away: str,
-    day: date,
-    within: int,
+    workspace: Workspace, finders: _Finders, league: str, home: str, away: str, day: date
 ) -> Match | None:
-    reach = timedelta(days=within)
     found = [
         match
-        for match in stored_matches(workspace, leagues, day - reach, day + reach)
-        if (find := finders(match.league, match.season))(home) == match.home
-        and find(away) == match.away
+        for match in stored_matches(workspace, [league], day - _REACH, day + _REACH)
+        if (find := finders(league, match.season))(home) == match.home and find(away) == match.away
     ]
-    if len({match.league for match in found}) > 1:
-        return None
     return min(found, key=lambda match: abs(match.date - day), default=None)

@@ -42,13 +42,9 @@ def get_match(cache: Database, clock: Clock, match_id: str) -> Match | None:
 
 
 def season_matches(cache: Database, clock: Clock, league: str, season: str) -> list[Match]:
-    return matches_starting(cache, clock, f"{league}:{season}:")
-
-
-def matches_starting(cache: Database, clock: Clock, prefix: str) -> list[Match]:
-    """Those whose ids start this way: a season's, or a pair of clubs' in it."""
-    where = "match_id >= :prefix AND match_id < :prefix || char(1114111)"
-    return _matches(cache, clock, where, prefix=prefix)
+    # The ids' index finds them, since `;` follows `:`.
+    where = "match_id > :prefix || ':' AND match_id < :prefix || ';'"
+    return _matches(cache, clock, where, prefix=f"{league}:{season}")
 
 
 def closing_forecast(cache: Database, clock: Clock, match_id: str) -> Forecast | None:
