@@ -41,7 +41,7 @@ class Wager(NamedTuple):
         """On each unit at risk, given the shares of a backer's stake that win and lose."""
         if self.lay:
             return lost * (1 - self.commission) / self.risk - won
-        return won * (net_odds(float(self.odds), self.commission) - 1) - lost
+        return won * (net_odds(self.odds, self.commission) - 1) - lost
 
 
 def suggest_stakes(

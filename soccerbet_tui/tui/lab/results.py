@@ -13,7 +13,7 @@ from soccerbet_tui.tui.lab.views import Findings, Tab, View
 
 MODELS_TAB = "models"
 _TABS = ("bank", "edge", "calibration", "response", "draws", "goals", "tables", "bets", MODELS_TAB)
-_ROOM_FOR_BOTH = 28  # Lines. Below this a chart has the pane to itself.
+_ROOM_FOR_BOTH = 32  # The terminal's lines. Below this a chart has the pane to itself.
 WELCOME = (
     "Replay a strategy on your stored matches. Each forecast knows only what was known before its "
     "round, and each bet is struck at the early prices.",
@@ -72,8 +72,7 @@ class Results(Pane):
         self._draw()
 
     def on_resize(self) -> None:
-        if (self.size.height >= _ROOM_FOR_BOTH) != self.has_class("tall"):
-            self.toggle_class("tall")
+        if self._is_tall != self.has_class("tall"):
             self._draw()
 
     def on_tab_bar_changed(self) -> None:
@@ -107,6 +106,10 @@ class Results(Pane):
             raise UserError("This view has only one page.")
         self._turn_to((self._page + direction) % tab.pages)
 
+    @property
+    def _is_tall(self) -> bool:
+        return self.app.size.height >= _ROOM_FOR_BOTH
+
     def _turn_to(self, page: int) -> None:
         self._page = page
         self.table.rewind()
@@ -118,7 +121,7 @@ class Results(Pane):
         pages = f"{view.page} · n next page" if tab and tab.pages > 1 else ""
         self.set_title(self._title, pages)
         self.chart.display = charted = bool(view.series)
-        self.set_class(charted, "charted")
+        self.update_classes({"charted": charted, "tall": self._is_tall})
         if charted:
             self.chart.show(
                 view.series,
@@ -127,7 +130,7 @@ class Results(Pane):
                 x_limits=view.x_limits,
                 caption=view.caption,
             )
-        rows = view.table.rows if self.has_class("tall") or not charted else ()
+        rows = view.table.rows if self._is_tall or not charted else ()
         if not tab:
             why = self._waiting.get(self.tab_bar.active == MODELS_TAB)
             rows = [note(Span(line, "muted")) for line in ("", *([why] if why else WELCOME))]
