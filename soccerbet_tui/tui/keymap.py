@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
-from textual.keys import Keys, _character_to_key, format_key, key_to_character
+from textual.keys import Keys, _character_to_key, format_key
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.text import quoted
@@ -64,7 +64,7 @@ def read_keys(binding: Binding, text: str, keymap: Mapping[str, str]) -> str:
     if not keys:
         raise UserError("Type a key, such as x, f5 or ctrl+b.")
     for key in keys:
-        if key not in _NAMED and not key_to_character(key):
+        if key not in _NAMED and len(format_key(key)) > 1:
             raise UserError(f"{quoted(key)} is not a key. Try x, f5 or ctrl+b.")
         for other in remappable().values():
             if (
@@ -95,8 +95,8 @@ def _name(key: str) -> str:
 
 
 def typed_name(key: str) -> str:
-    character = key_to_character(key)
-    return character if character and character.isprintable() and character not in ", =" else key
+    shown = format_key(key)
+    return shown if len(shown) == 1 and shown not in ",=" and _name(shown) == key else key
 
 
 def _kinds(kind: type) -> Iterator[type]:

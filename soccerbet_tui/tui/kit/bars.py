@@ -9,7 +9,18 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from soccerbet_tui.tui.kit.jobs import Job
-from soccerbet_tui.tui.kit.spans import Span, Styled, draw, fit, fitting, plain, spans, width_of
+from soccerbet_tui.tui.kit.spans import (
+    Span,
+    Styled,
+    draw,
+    fit,
+    fitting,
+    joined,
+    kept_parts,
+    plain,
+    spans,
+    width_of,
+)
 
 Parts = Sequence[tuple[Styled, int]]  # Where room is short, the highest numbers are left out.
 
@@ -28,11 +39,12 @@ class Header(Widget):
     def render_line(self, y: int) -> Strip:
         left, right = self._parts()
         room = self.size.width - 2
-        gap = "   " if room > 100 else "  "
-        split = Span("·", "split")
-        line = fitting([*left, (split, -1), *right], room, gap)
-        cut = line.index(split) if split in line else len(line)
-        before, after = line[:cut], line[cut + 1 :]
+        gap = "   " if room > 130 else "  "
+        kept = kept_parts([*left, *right], room, gap)
+        before, after = (
+            joined((part for part, rank in side if (part, rank) in kept), gap)
+            for side in (left, right)
+        )
         return draw(self, spans(" ", before, fit(after, room - width_of(before), right=True)))
 
 
@@ -93,4 +105,4 @@ class Footer(Widget):
 
 def _rank(binding: Binding) -> int:
     """The way to every other key is the last hint to go."""
-    return 0 if binding.action in ("help", "back") else 1
+    return 0 if binding.action in ("help", "back", "quit") else 1

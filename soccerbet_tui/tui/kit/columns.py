@@ -3,7 +3,11 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from soccerbet_tui.tui.kit.spans import Span, Styled, fit, spans, width_of
+from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fit_evenly, spans, width_of
+
+_EVEN_FROM = 15  # In fewer cells, one whole name says more than two stubs.
+_EVEN_UP_TO = 100
+_WIDEST_GAP = 3
 
 
 class Column(NamedTuple):
@@ -12,6 +16,7 @@ class Column(NamedTuple):
     shrink: int = 0  # For text: it may be cut down to this many cells. At 0 it is never cut.
     drop: int = 0  # Where room is short the highest is left out first, and 0 last of all.
     grow: bool = False  # It takes a share of any spare room.
+    wants: int = 0  # Columns with a `drop` are left out before it is cut below this.
 
 
 class Row(NamedTuple):
@@ -48,6 +53,8 @@ class Layout(NamedTuple):
         return None
 
     def _fit(self, cell: list[Span], place: int, width: int) -> list[Span]:
+        if len(cell) > 1 and width >= _EVEN_FROM and 0 < width_of(cell) - width < _EVEN_UP_TO:
+            cell = fit_evenly(cell, width)
         return fit(cell, width, right=self.columns[place].right)
 
 
@@ -67,12 +74,18 @@ def lay_out(columns: Sequence[Column], natural: Sequence[int], room: int) -> Lay
     def least(place: int) -> int:
         return min(columns[place].shrink or natural[place], natural[place])
 
-    while len(widths) > 1 and sum(map(least, widths)) + len(widths) - 1 > room:
+    def needed() -> int:
+        optional = any(columns[place].drop for place in widths)
+        wanted = (min(columns[place].wants * optional, natural[place]) for place in widths)
+        return sum(map(max, map(least, widths), wanted)) + len(widths) - 1
+
+    while len(widths) > 1 and needed() > room:
         del widths[max(widths, key=lambda place: (columns[place].drop, place))]
-    gap = 2 if sum(widths.values()) + 2 * (len(widths) - 1) <= room else 1
+    widest = _WIDEST_GAP if any(column.grow for column in columns) else 2
+    gap = min(max((room - sum(widths.values())) // max(len(widths) - 1, 1), 1), widest)
     spare = room - sum(widths.values()) - gap * (len(widths) - 1)
     while spare < 0 and (cuttable := [place for place in widths if widths[place] > least(place)]):
-        widths[max(cuttable, key=widths.__getitem__)] -= 1
+        widths[max(cuttable, key=lambda p: widths[p] - columns[p].wants // 2)] -= 1
         spare += 1
     growing = [place for place in widths if columns[place].grow]
     for turn, place in enumerate(growing):

@@ -63,6 +63,12 @@ class Formats:
         return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // (24 * 60):,} days"
 
 
+def pairing(match: Match) -> list[Span]:
+    if not match.away:
+        return [Span(match.home)]
+    return [Span(match.home), Span(" v ", "muted"), Span(match.away)]
+
+
 def sign_tone(number: float | None) -> str:
     return "" if not number else "gain" if number > 0 else "loss"
 
@@ -93,11 +99,15 @@ def bar(share: float, width: int) -> str:
     return ("█" * whole + " ▏▎▍▌▋▊▉"[part].strip()).ljust(width)
 
 
+def resample(values: Sequence[float], width: int) -> list[float]:
+    return [values[round(x * (len(values) - 1) / max(width - 1, 1))] for x in range(width)]
+
+
 def sparkline(values: Sequence[float], width: int, height: int = 1) -> list[str]:
     """Lines of blocks, top first, with the values stretched or thinned to the width."""
     low, high = min(values), max(values)
     steps = 8 * height - 1
-    picked = (values[round(x * (len(values) - 1) / max(width - 1, 1))] for x in range(width))
+    picked = resample(values, width)
     levels = [1 + round((value - low) / (high - low or 1) * steps) for value in picked]
     return [
         "".join(_LEVELS[min(max(level - 8 * row, 0), 8)] for level in levels)

@@ -190,7 +190,7 @@ class RowList(Widget, can_focus=True):
             if text is None and index == self.index:
                 under = "cursor" if self.has_focus or not self.can_focus else "resting"
             if text is None and (tone := self.rows[index].tone):
-                line = [Span(span.text, f"{tone} {span.tone}") for span in line]
+                line = [Span(span.text, span.tone or tone) for span in line]
         lead = Span("▏" if under == "resting" else " ", "accent")
         return draw(self, [lead, *fit(line, self.size.width - 2), self._thumb(y)], under)
 

@@ -110,11 +110,10 @@ class BaseScreen(Screen[None]):
             return [(Span(str(error), "loss"), 0)], []
         right = list(self.status_parts())
         if self.workspace.demo:
-            right.append((Span(" simulated ", "warning inverse"), 0))
+            right.append((Span("simulated", "warning strong"), 0))
         if as_of := self.workspace.clock.as_of:
-            wide = self.size.width >= 120
-            when = f" {formats.moment(as_of)}" if wide else ""
-            right.append((Span(f" replaying{when} ", "warning inverse"), 0))
+            right.append((Span("replaying", "warning strong"), 0))
+            right.append((Span(formats.moment(as_of), "warning"), 6))
         cash, riding = self.app.bankroll
         right.append(([Span("bank ", "muted"), Span(formats.money(cash), "strong")], 1))
         if riding:

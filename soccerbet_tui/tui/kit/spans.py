@@ -69,6 +69,14 @@ def fit(line: list[Span], width: int, *, right: bool = False) -> list[Span]:
     return kept
 
 
+def fit_evenly(line: list[Span], width: int) -> list[Span]:
+    """The longest spans are cut first, so that both clubs of a match stay legible."""
+    sizes = [cell_len(text) for text, _ in line]
+    for _ in range(min(sum(sizes) - width, sum(sizes))):
+        sizes[sizes.index(max(sizes))] -= 1
+    return [part for span, size in zip(line, sizes, strict=True) for part in fit([span], size)]
+
+
 def wrap(line: list[Span], width: int) -> list[list[Span]]:
     """Broken between words. Later lines keep the first one's indent."""
     if width_of(line) <= width or width < 8:
@@ -91,10 +99,16 @@ def wrap(line: list[Span], width: int) -> list[list[Span]]:
 
 def fitting(parts: Sequence[tuple[Styled, int]], width: int, gap: str = "   ") -> list[Span]:
     """As many whole parts as fit on one line. Those with the highest numbers go first."""
-    kept = list(parts)
-    while width_of(line := joined((part for part, _ in kept), gap)) > width and len(kept) > 1:
-        kept.remove(max(reversed(kept), key=lambda part: part[1]))
-    return line
+    return joined((part for part, _ in kept_parts(parts, width, gap)), gap)
+
+
+def kept_parts(
+    parts: Sequence[tuple[Styled, int]], width: int, gap: str
+) -> list[tuple[Styled, int]]:
+    sized = [(part, width_of(spans(part[0])) + len(gap)) for part in parts if plain(part[0])]
+    while sum(size for _, size in sized) - len(gap) > width and len(sized) > 1:
+        sized.remove(max(reversed(sized), key=lambda each: each[0][1]))
+    return [part for part, _ in sized]
 
 
 def draw(widget: Widget, line: list[Span], under: str = "") -> Strip:

@@ -23,6 +23,8 @@ _COLOURS = {
     "lead": ("#e8c468", "#8a6100", "yellow"),
     "gain": ("#6fd39a", "#0a7438", "green"),
     "loss": ("#f58a85", "#b9261f", "red"),
+    "gain-area": ("#2f7d54", "#86c79f", "green"),
+    "loss-area": ("#94474a", "#e5a19c", "red"),
     "warning": ("#f2b05e", "#a14e00", "yellow"),
     "home": ("#5a9fe6", "#2b6cc0", "blue"),
     "draw": ("#8793a3", "#858b94", "default"),

@@ -10,7 +10,14 @@ from soccerbet_tui.services.performance import Overview, overview
 from soccerbet_tui.services.settlement import awaiting_results
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row, note
-from soccerbet_tui.tui.kit.formats import Formats, day_text, sign_tone, signed_percent, sparkline
+from soccerbet_tui.tui.kit.formats import (
+    Formats,
+    day_text,
+    pairing,
+    resample,
+    signed_percent,
+    sparkline,
+)
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled, fitting, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TextView
@@ -18,7 +25,7 @@ from soccerbet_tui.tui.main.keys import key_for
 
 _COLUMNS = [
     Column(right=True, drop=4),
-    Column(shrink=10, grow=True),
+    Column(shrink=9, grow=True, wants=19),
     Column(shrink=10),
     Column(right=True, drop=3),
     Column(right=True, drop=2),
@@ -94,8 +101,8 @@ class BankrollPane(Pane):
         profits = [0, *(point.profit for point in overview.curve)]
         height = max(self.size.height // 4, 1)
         curve = sparkline(profits, width, height) if len(profits) > 2 else []
-        tone = sign_tone(tally.profit) or "muted"
-        return [fitting(parts, width, "  "), *(Span(line, tone) for line in curve)]
+        tones = ["loss-area" if profit < 0 else "gain-area" for profit in resample(profits, width)]
+        return [fitting(parts, width, "  "), *(list(map(Span, line, tones)) for line in curve)]
 
 
 def _row(bet: Bet, formats: Formats) -> Row:
@@ -103,7 +110,7 @@ def _row(bet: Bet, formats: Formats) -> Row:
     settled = bet.profit is not None and bet.status is not Status.REVIEW
     cells: list[Styled] = [
         Span(day_text(bet.day), "muted"),
-        bet.title,
+        pairing(bet.legs[0].match) if len(bet.legs) == 1 else bet.title,
         bet.pick if len(bet.legs) == 1 else f"{len(bet.legs)}-fold",
         formats.odds(bet.odds),
         Span(formats.money(bet.stake), "muted"),

@@ -11,13 +11,13 @@ from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled
 from soccerbet_tui.tui.kit.widgets import Pane
 
-_SHADES = (("█", "home"), ("▒", "draw"), ("░", "away"))
+_SHADES = (("━", "home"), ("─", "draw"), ("━", "away"))
 _LEGEND = "◆ value  ◇ lead  ● your bet"
 _WIDE = 88
 
 
 def result_bar(result: tuple[float, float, float], width: int) -> list[Span]:
-    """Home, draw and away, told apart by shade as well as by colour."""
+    """Home, draw and away, told apart by weight as well as by colour."""
     home, away = round(result[0] * width), round(result[2] * width)
     sizes = (home, max(width - home - away, 0), min(away, width - home))
     return [Span(shade * size, tone) for (shade, tone), size in zip(_SHADES, sizes, strict=True)]
@@ -40,12 +40,12 @@ class FixturesPane(Pane):
     ) -> None:
         self._shown = fixtures, held, formats
         width = self.size.width
-        bar = 20 if width >= _WIDE else 10 if width >= 56 else 8
+        bar = 16 if width >= _WIDE else 10 if width >= 64 else 8 if width >= 44 else 6
         rows = []
         for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
             for place, fixture in enumerate(same_day):
-                marks = [TIER_MARKS[fixture.tier]] if fixture.tier else [Span(" ")]
-                marks.append(HELD_MARK if fixture.match.match_id in held else Span(" "))
+                marks = [TIER_MARKS[fixture.tier]] if fixture.tier else []
+                marks += [HELD_MARK] if fixture.match.match_id in held else []
                 cells = [
                     Span("" if place else f"{day:%a}", "accent"),
                     _when(fixture, formats),

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Mapping
 from datetime import date
 
+from textual.geometry import Size
+
 from soccerbet_tui.core.cutoff import round_start
 from soccerbet_tui.core.odds import Odds
 from soccerbet_tui.core.selections import HOME, Selection
@@ -19,19 +21,29 @@ from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fitting, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
 from soccerbet_tui.tui.main import books, markets, model_rows, scores
 
-_AIRY_HEIGHT = 28
+_AIRY_HEIGHT = 32
+_WIDE = 100
+_BESIDE = 41
 
 RoundViews = Mapping[str, model_rows.View] | str  # By match, or why the model failed.
 
 
 class MatchPane(Pane):
-    DEFAULT_CSS = "MatchPane > TextView { height: 1; padding: 0 1; }"
+    DEFAULT_CSS = """
+    MatchPane > TextView { height: 1; padding: 0 1; }
+    MatchPane > #beside { dock: right; height: 100%; padding-top: 1; display: none; }
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self.tabs = TabBar(["markets", "scores", "books", "models"])
         self.list = RowList()
         self.summary = TextView()
-        super().__init__(self.tabs, self.list, self.summary, title="2 Match", id="match")
+        self.beside = RowList(scores.COLUMNS, cursor=False, id="beside")
+        self.beside.can_focus = False
+        self.beside.styles.width = _BESIDE
+        super().__init__(
+            self.tabs, self.list, self.summary, self.beside, title="2 Match", id="match"
+        )
         self.fixture: Fixture | None = None
         self.selection = HOME
         self._workspace = workspace
@@ -90,6 +102,7 @@ class MatchPane(Pane):
 
     def _draw(self) -> None:
         fixture = self.fixture
+        self._draw_beside()
         if fixture is None:
             self.set_title("2 Match")
             self.list.show([], empty="The match under the cursor is priced here.")
@@ -103,12 +116,23 @@ class MatchPane(Pane):
         self.list.show(rows, columns=columns, key=key, empty=self._why_empty(fixture))
         self._summarise()
 
+    def _draw_beside(self) -> None:
+        """A wide pane has room for the score grid next to the markets."""
+        fixture = self.fixture
+        grid = fixture and fixture.forecast and fixture.forecast.grid
+        self.beside.display = self.size.width >= _WIDE and self.tabs.active == "markets"
+        if self.beside.display:
+            room = Size(_BESIDE, self.size.height - 1)
+            self.beside.show(
+                scores.score_rows(fixture.match, grid, room) if fixture and grid else []
+            )
+
     def _tab(self, fixture: Fixture) -> tuple[list[Row], list[Column], Hashable]:
         match, forecast, tab = fixture.match, fixture.forecast, self.tabs.active
         if tab == "scores":
-            grid = forecast and forecast.grid
+            grid, room = forecast and forecast.grid, self.size - Size(0, 2)
             return (
-                scores.score_rows(match, grid, self.list.size) if grid else [],
+                scores.score_rows(match, grid, room) if grid else [],
                 scores.COLUMNS,
                 None,
             )
@@ -151,9 +175,7 @@ class MatchPane(Pane):
         home, away = (form_letters(self._form.get(club, "")) for club in clubs)
         if home or away:
             parts.append((spans(Span("form ", "muted"), home, Span(" / ", "muted"), away), 3))
-        self.summary.show(
-            fit(fitting(parts, room, "  "), room) if (room := self.size.width - 2) > 0 else ""
-        )
+        self.summary.show(fit(fitting(parts, room, "  "), room))
 
     def _model_views(self, fixture: Fixture) -> dict[str, model_rows.View]:
         """Those known so far. One fit serves a whole round, so the next is asked for by round."""

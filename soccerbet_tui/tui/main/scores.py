@@ -17,6 +17,7 @@ def score_rows(match: Match, grid: ScoreGrid, room: Size) -> list[Row]:
     """The last row and column take in all higher scores, so the cells add up to 100."""
     across = min(max((room.width - 2 - _LABEL) // 6, 4), _MOST_GOALS)
     down = min(max(room.height - 2, 4), _MOST_GOALS)
+    down -= down == _MOST_GOALS and 2 * down - 2 <= room.height - 2 < 2 * down  # For taller cells.
     width = min(max((room.width - 2 - _LABEL) // across, 5), 12)
     height = 3 if room.height - 2 >= 3 * down else 2 if room.height - 2 >= 2 * down else 1
     cells = [[0.0] * across for _ in range(down)]

@@ -4,13 +4,13 @@ from itertools import groupby
 
 from soccerbet_tui.core.books import book_title
 from soccerbet_tui.core.text import counted
-from soccerbet_tui.core.track_record import TrackRecord
+from soccerbet_tui.core.track_record import Spell, TrackRecord
 from soccerbet_tui.core.value import Tier, Verdict
 from soccerbet_tui.tui.kit.columns import Column, Row, note
-from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats
+from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats, pairing, percent, signed_percent
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled
-from soccerbet_tui.tui.kit.widgets import Pane, TextView
+from soccerbet_tui.tui.kit.widgets import Pane
 from soccerbet_tui.tui.main.background import Outlook
 from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.main.markets import edge_span
@@ -19,24 +19,32 @@ _COLUMNS = [
     Column(),
     Column(drop=5),
     Column(drop=4),
-    Column("match", shrink=14, grow=True),
-    Column("bet"),
-    Column("odds", right=True),
+    Column(shrink=8, grow=True, wants=17),
+    Column(),
+    Column(right=True),
     Column(shrink=7, drop=2),
-    Column("take", right=True, drop=3),
-    Column("edge", right=True),
-    Column("stake", right=True),
+    Column(right=True, drop=3),
+    Column(right=True),
+    Column(right=True),
+]
+_RECORD_COLUMNS = [
+    Column(grow=True),
+    Column(right=True),
+    Column(right=True, drop=1),
+    *[Column(right=True)] * 2,
+    Column(right=True, drop=2),
 ]
 _MOST_LEADS = 60
 _ROOMY_HEIGHT = 11
 
 
 class ValuePane(Pane):
-    DEFAULT_CSS = "ValuePane > TextView { padding: 0 1; max-height: 45%; }"
+    DEFAULT_CSS = "ValuePane > #record { height: auto; }"
 
     def __init__(self) -> None:
         self.list = RowList(_COLUMNS, empty="Looking for value…")
-        self.record = TextView()
+        self.record = RowList(cursor=False, id="record")
+        self.record.can_focus = False
         super().__init__(self.list, self.record, title="3 Value bets", id="value")
         self.verdicts: dict[object, Verdict] = {}
         self._record: TrackRecord | str = ""
@@ -54,20 +62,26 @@ class ValuePane(Pane):
         board = outlook.board
         self.verdicts = {}
         rows = [note(line) for line in _status(outlook, formats)]
-        rows += [self._row(verdict, formats) for verdict in board.value]
+        hint = [note(Span(outlook.key_hint, "muted"))] if outlook.key_hint else []
+        hint = [] if board.stopped else hint
+        if not board.value and self.size.height >= _ROOMY_HEIGHT:
+            rows, hint = rows + hint, []
+        if board.value:
+            rows.append(_heading(Span("value", "value"), "stake"))
+            rows += [self._row(verdict, formats) for verdict in board.value]
         if board.value and not has_money:
             rows.append(note(Span("Stakes need a bankroll: deposit one with d.", "muted")))
         leads = sorted(board.leads[:_MOST_LEADS], key=lambda verdict: verdict.reason)
+        rows += [_heading(Span("leads", "lead"))] if leads else []
         for reason, alike in groupby(leads, lambda verdict: verdict.reason):
-            rows.append(note(Span("Leads", "lead"), Span(f": {reason}", "muted")))
+            rows.append(note(Span(f"  {reason}:", "muted")))
             rows += [self._row(verdict, formats) for verdict in alike]
         if (more := len(board.leads) - _MOST_LEADS) > 0:
             rows.append(note(Span(f"and {counted(more, 'smaller lead')}", "muted")))
         if board.misses:
-            rows.append(note(Span("Nearest misses: not enough edge", "muted")))
+            rows.append(_heading(Span("near misses", "accent")))
             rows += [self._row(verdict, formats) for verdict in board.misses]
-        if outlook.key_hint and not board.stopped:
-            rows += [note(""), note(Span(outlook.key_hint, "muted"))]
+        rows += [note(""), *hint] if hint else []
         if not self.list.has_focus:
             self.list.show([])  # Otherwise the cursor would drag the list away from its top.
         self.list.show(rows)
@@ -78,16 +92,14 @@ class ValuePane(Pane):
     def show_record(self, record: TrackRecord | str) -> None:
         """Text stands in for a record that is not known."""
         self._record = record
-        if isinstance(record, str):
-            self.record.show(Span(record, "muted"))
-            return
-        warning = [Span(record.warning, "warning")] if record.warning else []
-        figures = [Span(line, "muted") for line in record.lines()]
-        if self.size.height >= _ROOMY_HEIGHT:
-            heading = Span(f"{record.model}'s tips on your leagues and bookmakers", "accent")
-            self.record.show(*(warning or [heading]), *figures)
-        else:
-            self.record.show(*(warning or [_brief(record)]))
+        rows = [note(Span(record, "muted"))] if isinstance(record, str) else []
+        if isinstance(record, TrackRecord):
+            warning = [note(Span(record.warning, "warning"))] if record.warning else []
+            if self.size.height >= _ROOMY_HEIGHT and record.overall.since:
+                rows = [note(Span("─" * (self.size.width - 2), "edge")), *_table(record), *warning]
+            else:
+                rows = warning or [note(_brief(record))]
+        self.record.show(rows, columns=_RECORD_COLUMNS)
 
     def on_resize(self) -> None:
         self.show_record(self._record)
@@ -101,7 +113,7 @@ class ValuePane(Pane):
             mark,
             Span(match.league, "muted"),
             Span(formats.kickoff(match), "muted"),
-            match.title,
+            pairing(match),
             Span(selection.title, mark.tone),
             formats.odds(verdict.odds),
             Span(book_title(verdict.book), "muted"),
@@ -110,6 +122,10 @@ class ValuePane(Pane):
             Span(formats.money(verdict.stake), "strong" if verdict.stake else "muted"),
         ]
         return Row(key, cells, "muted" if verdict.tier is Tier.MISS else "")
+
+
+def _heading(name: Span, last: str = "") -> Row:
+    return Row(None, ["", "", "", name, "", "odds", "", "take", "edge", last], "muted")
 
 
 def _status(outlook: Outlook, formats: Formats) -> list[Span]:
@@ -129,7 +145,7 @@ def _status(outlook: Outlook, formats: Formats) -> list[Span]:
         return [Span(f"{why} They are out on Tuesdays and Fridays: press {refresh}.", "warning")]
     if not board.value:
         matches = counted(board.priced, "priced match", "priced matches")
-        return [Span(f"No value in {matches}. That is usual.")]
+        return [Span(f"No value in {matches}.")]
     return []
 
 
@@ -138,3 +154,25 @@ def _brief(record: TrackRecord) -> Span:
     figures = (("claimed", spell.claimed_edge), ("CLV", spell.clv))
     known = ", ".join(f"{name} {rate:+.1%}" for name, rate in figures if rate is not None)
     return Span(f"{record.model} here: {known}", "muted")
+
+
+def _table(record: TrackRecord) -> list[Row]:
+    titles = ("tips", "a month", "claimed", "CLV", "yield")
+    rows = [Row(None, [Span(f"{record.model} here", "accent"), *titles], "muted")]
+    rows.append(_spell(f"since {record.overall.since:%Y}", record.overall))
+    return rows if record.recent == record.overall else [*rows, _spell("12 months", record.recent)]
+
+
+def _spell(label: str, spell: Spell) -> Row:
+    margin = ""
+    if spell.yield_ is not None and spell.yield_high is not None:
+        margin = f" ±{percent(spell.yield_high - spell.yield_, 0):<3}"
+    cells: list[Styled] = [
+        Span(label, "muted"),
+        f"{spell.bets:,}",
+        f"{spell.per_month:,.1f}",
+        signed_percent(spell.claimed_edge).text,
+        signed_percent(spell.clv),
+        [signed_percent(spell.yield_), Span(margin, "muted")],
+    ]
+    return Row(None, cells)

@@ -35,13 +35,14 @@ if TYPE_CHECKING:
 
 # Matches start and prices age while the app sits open.
 _TICK_SECONDS = 30
+_TOP_HEIGHT = 13  # Room for ten fixtures at 80x24.
 
 
 class WeekView(BaseScreen):
     AUTO_FOCUS = "#fixtures RowList"
     DEFAULT_CSS = """
     WeekView {
-        layout: grid; grid-size: 3 2; grid-columns: 19fr 2fr 19fr; grid-rows: 3fr 2fr;
+        layout: grid; grid-size: 3 2; grid-columns: 48fr 10fr 42fr;
         & > #match, & > #value { column-span: 2; }
     }
     """
@@ -65,10 +66,15 @@ class WeekView(BaseScreen):
         yield from (self.fixtures, self.match, self.value, self.bankroll)
 
     def on_mount(self) -> None:
+        self.on_resize()
         self._show_ledger()
         self._show_round(self.formats.settings.last_match or None)
         self.call_after_refresh(self._begin)
         self.set_interval(_TICK_SECONDS, self._tick)
+
+    def on_resize(self) -> None:
+        height = self.app.size.height
+        self.styles.grid_rows = f"{max(height // 2 - 1, min(_TOP_HEIGHT, height * 3 // 5))} 1fr"
 
     def on_unmount(self) -> None:
         with suppress(UserError, OSError):  # A remembered position is not worth a message.

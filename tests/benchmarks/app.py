@@ -1,0 +1,227 @@
+"""The app's speed as a user meets it: the real command, in a pseudo-terminal.
+
+    python -m tests.benchmarks.app [--data-dir DIR] [--as-of WHEN]
+
+Without a folder it uses the demo. A time runs from starting the process, or from writing a key,
+until the text that answers it has been read. It needs a system with pseudo-terminals.
+"""
+
+import argparse
+import fcntl
+import os
+import pty
+import re
+import select
+import shutil
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import threading
+import time
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle
+from pathlib import Path
+
+from soccerbet_tui.core.clock import parse_moment
+from soccerbet_tui.services.demo import open_demo
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources.simulated.files import World, season_files
+
+AS_OF = "2026-02-06T17:00"
+BARE = """
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    BINDINGS = [("q", "quit")]
+    def compose(self):
+        yield Static("ready")
+Bare().run()
+"""
+PRICED = r"\d\d\.\d%"
+MATCH_DRAWN = "goals"
+ESCAPE = "\x1b[27u"  # Unlike a lone ESC byte, this needs no wait to be recognised.
+DOWNLOADED = ("N1", "B1", "P1", "T1", "G1")
+
+
+class Terminal:
+    def __init__(self, command, football_data="http://127.0.0.1:9", size=(120, 40)):
+        self._ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        environment = os.environ | {
+            "TERM": "xterm-256color",
+            "COLORTERM": "truecolor",
+            "SOCCERBET_FOOTBALL_DATA_URL": football_data,
+            "SOCCERBET_OPENFOOTBALL_URL": football_data,
+            "SOCCERBET_ODDS_API_URL": "http://127.0.0.1:9",
+        }
+        self.seen = ""
+        self._since = time.perf_counter()
+        self.process = subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+        )
+        os.close(theirs)
+
+    def wait_for(self, pattern, patience=120):
+        """Seconds from the last key, or from the start, until this text appeared."""
+        while not re.search(pattern, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.seen)):
+            if not self._read(patience):
+                raise TimeoutError(f"{pattern!r} never appeared")
+        return time.perf_counter() - self._since
+
+    def press(self, keys, answer):
+        self.seen, self._since = "", time.perf_counter()
+        os.write(self._ours, keys.encode())
+        return self.wait_for(answer)
+
+    def rest(self, quiet=0.1, at_most=120):
+        """Until nothing has been drawn for a while."""
+        end = time.perf_counter() + at_most
+        while time.perf_counter() < end and self._read(min(quiet, at_most)):
+            pass
+
+    def close(self):
+        """Quit, and return the peak memory in MB."""
+        os.write(self._ours, b"\x11" if "-m" in self.process.args else b"q")
+        self.rest(quiet=5)
+        _, status, usage = os.wait4(self.process.pid, 0)
+        self.process.returncode = os.waitstatus_to_exitcode(status)
+        os.close(self._ours)
+        assert self.process.returncode == 0, self.seen[-500:]
+        return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+    def _read(self, patience):
+        try:
+            ready = select.select([self._ours], [], [], patience)[0]
+            text = os.read(self._ours, 1 << 20).decode(errors="replace") if ready else ""
+        except OSError:  # The app has gone.
+            return False
+        self.seen += text
+        return bool(text)
+
+
+def launch(folder, as_of, **options):
+    command = [sys.executable, "-m", "soccerbet_tui", "--data-dir", str(folder), "--as-of", as_of]
+    return Terminal(command, **options)
+
+
+def warmed(folder, as_of, **options):
+    """The app once its forecasts and its track record are worked out."""
+    app = launch(folder, as_of, **options)
+    app.wait_for(r"a month|no track record")
+    app.rest(quiet=1)
+    return app
+
+
+def first_paint(folder, as_of=AS_OF, runs=9):
+    """Median seconds to a priced week, and to a bare Textual app's first paint, run in turn."""
+    warmed(folder, as_of).close()
+    ours, bare = [], []
+    for _ in range(runs):
+        for times, terminal, painted in (
+            (ours, partial(launch, folder, as_of), PRICED),
+            (bare, partial(Terminal, [sys.executable, "-c", BARE]), "ready"),
+        ):
+            app = terminal()
+            times.append(app.wait_for(painted))
+            app.close()
+    return statistics.median(ours), statistics.median(bare)
+
+
+def key_times(folder, as_of=AS_OF, repeats=5):
+    """Each kind of key's times in seconds, and the app's peak memory in MB."""
+    steps = {
+        "cursor move": [("j", MATCH_DRAWN)] * 3 + [("k", MATCH_DRAWN)] * 3,
+        "change of week": [("[", "‹"), ("]", "‹")],
+        "change of league": [(".", "‹"), (",", "‹")],
+        "match tab": [("t", "chance"), ("t", "margin"), ("\x1b[D", "chance"), ("\x1b[D", "take")],
+        "ledger": [("L", "Ledger"), ("W", "Fixtures")],
+        "lab": [("B", "Lab"), (ESCAPE, "Fixtures")],
+        "table": [("T", "Table"), ("W", "Fixtures")],
+        "settings": [("S", "Currency"), ("W", "Fixtures")],
+        "slip": [("b", "Stake"), (ESCAPE, "Fixtures")],
+        "find": [("/", "Find a match"), (ESCAPE, "Fixtures")],
+        "leagues": [("l", "country"), (ESCAPE, "Fixtures")],
+        "palette": [(":", "Commands"), (ESCAPE, "Fixtures")],
+        "help": [("?", "glossary"), (ESCAPE, "Fixtures")],
+    }
+    app = warmed(folder, as_of)
+    app.press("[", "‹"), app.press("0g", "‹"), app.rest(quiet=1)
+    times = {name: [] for name in steps}
+    for name, presses in steps.items():
+        for keys, answer in presses * repeats:
+            times[name].append(app.press(keys, answer))
+            app.rest(quiet=0.2)
+    return times, app.close()
+
+
+def busy_key_times(folder, as_of=AS_OF):
+    """Cursor moves during a backtest and during a refresh, which are run on a copy."""
+    with tempfile.TemporaryDirectory() as scratch, _mirror(Path(scratch), as_of) as address:
+        copy = shutil.copytree(folder, Path(scratch) / "data")
+        workspace = Workspace(copy)
+        leagues = dict.fromkeys((*workspace.settings.leagues, *DOWNLOADED))
+        workspace.update_settings(leagues=tuple(leagues), terms_shown=True, last_match="")
+        app = warmed(copy, as_of, football_data=address)
+        app.press("B", "Lab"), app.rest()
+        app.press("\x12W", "Fixtures")
+        times = {"during a backtest": _moves_until_idle(app)}
+        app.press("r", "Downloading")
+        times["during a refresh"] = _moves_until_idle(app)
+        app.close()
+    return times
+
+
+def _moves_until_idle(app):
+    times, idle = [], 0
+    for key in cycle("jk"):
+        times.append(app.press(key, MATCH_DRAWN))
+        app.rest(at_most=0.1)
+        idle = 0 if "cancel" in app.seen else idle + 1
+        if idle >= 4 and key == "k":
+            return times[: max(len(times) - idle, 1)]
+    return times
+
+
+@contextmanager
+def _mirror(scratch, as_of):
+    now = parse_moment(as_of)
+    site = scratch / "site"
+    for name, raw in season_files(World(list(DOWNLOADED)), range(now.year - 5, now.year + 1), now):
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_bytes(raw)
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def report(folder, as_of):
+    ours, bare = first_paint(folder, as_of)
+    print(f"first paint {ours * 1000:.0f} ms, bare app {bare * 1000:.0f} ms: {ours / bare:.2f}x")
+    times, peak = key_times(folder, as_of)
+    print(f"{'':18}{'keys':>6}{'median ms':>11}{'worst ms':>10}")
+    for name, seconds in (times | busy_key_times(folder, as_of)).items():
+        median, worst = statistics.median(seconds) * 1000, max(seconds) * 1000
+        print(f"{name:18}{len(seconds):6}{median:11.0f}{worst:10.0f}")
+    print(f"peak memory {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path)
+    parser.add_argument("--as-of", default=AS_OF)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as demo:
+        if not arguments.data_dir:
+            open_demo(Path(demo), parse_moment(arguments.as_of)).close()
+        report(arguments.data_dir or Path(demo), arguments.as_of)
