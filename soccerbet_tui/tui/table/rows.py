@@ -7,9 +7,10 @@ from soccerbet_tui.services.standings import LeagueTable
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.form import form_letters
 from soccerbet_tui.tui.kit.formats import bar, sign_tone
-from soccerbet_tui.tui.kit.spans import Span, Styled
+from soccerbet_tui.tui.kit.spans import Span, Styled, joined
 
 if TYPE_CHECKING:
+    from soccerbet_tui.services.club_profiles import ClubProfile
     from soccerbet_tui.services.prospects import Prospect
 
 TABLE_COLUMNS = (
@@ -68,6 +69,24 @@ def place_rows(prospect: "Prospect") -> list[Row]:
         Row(place, [str(place), _chance(p, ""), Span(bar(p / likeliest, _BAR_WIDTH), "accent")])
         for place, p in enumerate(prospect.places, 1)
         if p >= _LEAST_SHOWN
+    ]
+
+
+def profile_lines(profile: "ClubProfile | None") -> list[Styled]:
+    if profile is None:
+        return []
+    averages = {"scores": profile.scored, "concedes": profile.conceded}
+    squad = {
+        "squad": profile.overall,
+        "GK": profile.goalkeepers,
+        "DF": profile.defenders,
+        "MF": profile.midfielders,
+        "FW": profile.forwards,
+    }
+    return [
+        joined([[Span(f"{name} ", "muted"), Span(f"{n:.{places}f}")] for name, n in known])
+        for figures, places in ((averages, 2), (squad, 1))
+        if (known := [(name, n) for name, n in figures.items() if n is not None])
     ]
 
 

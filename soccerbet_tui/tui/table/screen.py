@@ -18,11 +18,18 @@ from soccerbet_tui.tui.kit.dialogs import Picker
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
-from soccerbet_tui.tui.kit.widgets import Pane
-from soccerbet_tui.tui.table.rows import PLACE_COLUMNS, TABLE_COLUMNS, place_rows, table_rows
+from soccerbet_tui.tui.kit.widgets import Pane, TextView
+from soccerbet_tui.tui.table.rows import (
+    PLACE_COLUMNS,
+    TABLE_COLUMNS,
+    place_rows,
+    profile_lines,
+    table_rows,
+)
 
 if TYPE_CHECKING:
     from soccerbet_tui.models.strengths import Strengths
+    from soccerbet_tui.services.club_profiles import ClubProfile
     from soccerbet_tui.services.prospects import Prospect
 
 _WORKING = "Working it out…"
@@ -34,7 +41,7 @@ class TableScreen(BaseScreen):
     TableScreen {
         #standings { height: auto; max-height: 62%; RowList { height: auto; max-height: 100%; } }
         Horizontal { height: 1fr; }
-        #rating { width: 2fr; }
+        #rating { width: 2fr; & > TextView { padding: 0 1; } }
         #places { width: 1fr; }
     }
     """
@@ -47,15 +54,17 @@ class TableScreen(BaseScreen):
         self.table = LeagueTable(league, "", [], [], {})
         self.strengths: Strengths | None = None
         self.prospects: dict[str, Prospect] = {}
+        self.profiles: dict[str, ClubProfile] = {}
         self.why_not = ""
         self.clubs = RowList(
             TABLE_COLUMNS, empty="No matches are stored. Go back and press r to fetch them."
         )
         self.chart = Chart()
+        self.profile = TextView()
         self.places = RowList(PLACE_COLUMNS, cursor=False)
         self.panes = (
             Pane(self.clubs, title="1 Standings", id="standings"),
-            Pane(self.chart, title="2 Rating", id="rating"),
+            Pane(self.chart, self.profile, title="2 Rating", id="rating"),
             Pane(self.places, title="3 Final place", id="places"),
         )
 
@@ -94,15 +103,18 @@ class TableScreen(BaseScreen):
         if table.records:
             self.jobs.start("season", self._rate, self._rated, failed=self._failed)
 
-    def _rate(self, _: Progress) -> "Strengths":
+    def _rate(self, _: Progress) -> tuple["Strengths", list["ClubProfile"]]:
+        from soccerbet_tui.services.club_profiles import club_profiles
         from soccerbet_tui.services.prospects import rate_clubs
 
-        return rate_clubs(self.workspace, self.table)
+        table = self.table
+        return rate_clubs(self.workspace, table), club_profiles(self.workspace, table.league)
 
-    def _rated(self, strengths: "Strengths") -> None:
+    def _rated(self, found: tuple["Strengths", list["ClubProfile"]]) -> None:
         from soccerbet_tui.services.prospects import simulate
 
-        table, self.strengths = self.table, strengths
+        table, (strengths, profiles) = self.table, found
+        self.strengths, self.profiles = strengths, {each.club: each for each in profiles}
         self._redraw()
         self.jobs.start(
             "season", lambda _: simulate(table, strengths), self._simulated, failed=self._failed
@@ -129,6 +141,7 @@ class TableScreen(BaseScreen):
         self.panes[1].set_title(f"2 Rating: {club}" if club else "2 Rating")
         prospect = self.prospects.get(club)
         self.places.show(place_rows(prospect) if prospect else [], empty=self.why_not)
+        self.profile.show(*profile_lines(self.profiles.get(club)))
         lines = []
         if self.strengths and place is not None:
             days, ratings = self.strengths.history[place]
