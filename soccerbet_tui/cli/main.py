@@ -99,7 +99,7 @@ def cli(ctx: click.Context, data_dir: Path | None, demo: bool, as_of: str | None
     ctx.obj = Launch(data_dir, as_of, demo)
     ctx.call_on_close(ctx.obj.close)
     if ctx.invoked_subcommand is None:
-        from soccerbet_tui.tui.app import run_app
+        from soccerbet_tui.tui.launch import run_app
 
         run_app(ctx.obj.workspace)
 
