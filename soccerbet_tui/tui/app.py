@@ -1,6 +1,6 @@
 """The app: its screens, and the keys that work on all of them."""
 
-import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from textual.binding import Binding
@@ -37,14 +37,20 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
         Binding("ctrl+q,ctrl+c", "quit", "quit", show=False, priority=True, system=True),
     ]
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, after_paint: Callable[[], None] | None = None) -> None:
+        """`after_paint` is run in a thread."""
         super().__init__(workspace)
+        self._after_paint = after_paint
         self.successor: Workspace | None = None  # The demo, when it is chosen at the welcome.
         with self._context():
             self.main = MainScreen(workspace)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
+
+    def on_ready(self) -> None:
+        if task := self._after_paint:
+            self.call_after_refresh(self.main.jobs.start, "after paint", lambda _: task())
 
     def on_mount(self) -> None:
         if not self.workspace.settings.leagues and not self.workspace.demo:
@@ -96,14 +102,3 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
         if not self.is_screen_installed(name):
             self.install_screen(screen_class(name)(self.workspace), name)
         return self.get_screen(name)
-
-
-def run_app(workspace: Workspace) -> None:
-    following: Workspace | None = workspace
-    while following:
-        app = SoccerbetApp(following)
-        app.run()
-        following.close()
-        if app.return_code:
-            sys.exit(app.return_code)
-        following = app.successor

@@ -45,6 +45,7 @@ Bare().run()
 PRICED = r"\d\d\.\d%"
 MATCH_DRAWN = "goals"
 ESCAPE = "\x1b[27u"  # Unlike a lone ESC byte, this needs no wait to be recognised.
+_BYTECODE = tempfile.TemporaryDirectory()
 DOWNLOADED = ("N1", "B1", "P1", "T1", "G1")
 
 
@@ -53,6 +54,9 @@ class Terminal:
         self._ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         environment = os.environ | {
+            # An installed package has its bytecode, whatever this shell says.
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": _BYTECODE.name,
             "TERM": "xterm-256color",
             "COLORTERM": "truecolor",
             "SOCCERBET_FOOTBALL_DATA_URL": football_data,
@@ -70,7 +74,7 @@ class Terminal:
         """Seconds from the last key, or from the start, until this text appeared."""
         while not re.search(pattern, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.seen)):
             if not self._read(patience):
-                raise TimeoutError(f"{pattern!r} never appeared")
+                raise TimeoutError(f"{pattern!r} never appeared after: {self.seen[-300:]!r}")
         return time.perf_counter() - self._since
 
     def press(self, keys, answer):
@@ -121,7 +125,7 @@ def first_paint(folder, as_of=AS_OF, runs=9):
     """Median seconds to a priced week, and to a bare Textual app's first paint, run in turn."""
     warmed(folder, as_of).close()
     ours, bare = [], []
-    for _ in range(runs):
+    for _ in range(runs + 1):
         for times, terminal, painted in (
             (ours, partial(launch, folder, as_of), PRICED),
             (bare, partial(Terminal, [sys.executable, "-c", BARE]), "ready"),
@@ -129,7 +133,7 @@ def first_paint(folder, as_of=AS_OF, runs=9):
             app = terminal()
             times.append(app.wait_for(painted))
             app.close()
-    return statistics.median(ours), statistics.median(bare)
+    return statistics.median(ours[1:]), statistics.median(bare[1:])
 
 
 def key_times(folder, as_of=AS_OF, repeats=5):
