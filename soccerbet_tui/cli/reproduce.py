@@ -15,6 +15,7 @@ from soccerbet_tui.services.workspace import Workspace
 
 _WIDTH = 100
 _FORMATS = {"exact": ".10f", "yield": "+.1%", "count": ",.0f", "amount": ",.5g", "score": ".4f"}
+_HEADER = ("figure", "published", "ours", "fair", "note")
 _NUMBERS = ("published", "published_high", "ours", "fair")
 _COLUMNS = {
     **dict.fromkeys(("system", "figure"), Kind.TEXT),
@@ -60,14 +61,11 @@ def _flat_rows(system: str, findings: Findings) -> Iterator[Mapping[str, Any]]:
 def _print_findings(system: str, findings: Findings) -> None:
     click.secho(SYSTEMS[system], bold=True, underline=True)
     click.echo(f"{textwrap.fill(findings.method, _WIDTH)}\n")
-    rows = [_worded(figure) for figure in findings.figures]
-    for name in ("published", "ours", "fair"):
-        width = max(len(name), *(len(row[name]) for row in rows))
-        for row in rows:
-            row[name.rjust(width)] = row.pop(name).rjust(width)
-    print_rows(
-        dict.fromkeys([*(n for n in rows[0] if n != "note"), "note"], Kind.TEXT), rows, "table"
-    )
+    lines = [_HEADER, *map(_worded, findings.figures)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for name, *numbers, note in lines:
+        cells = [name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), note]
+        click.secho("  ".join(cells).rstrip(), bold=name == _HEADER[0])
     if findings.clubs:
         click.echo()
         print_clubs(findings.clubs, "table")
@@ -76,7 +74,7 @@ def _print_findings(system: str, findings: Findings) -> None:
     click.echo()
 
 
-def _worded(figure: Figure) -> dict[str, str]:
+def _worded(figure: Figure) -> tuple[str, ...]:
     def shown(value: float | str | None) -> str:
         return "" if value is None else format(value, _FORMATS.get(figure.unit, ""))
 
@@ -85,13 +83,8 @@ def _worded(figure: Figure) -> dict[str, str]:
         published = f"{figure.published} to {figure.published_high}"
     elif figure.published_high:
         published += f" to {shown(figure.published_high)}"
-    return {
-        "figure": figure.name,
-        "published": published,
-        "ours": shown(figure.ours),
-        "fair": shown(figure.fair),
-        "note": "; ".join(filter(None, ["HINDSIGHT" * figure.hindsight, figure.note])),
-    }
+    note = "; ".join(filter(None, ["HINDSIGHT" * figure.hindsight, figure.note]))
+    return figure.name, published, shown(figure.ours), shown(figure.fair), note
 
 
 def _lacking(findings: Findings) -> str:

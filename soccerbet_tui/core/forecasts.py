@@ -67,6 +67,10 @@ class Forecasts:
         """Which rows had prices for this market behind them."""
         return (self.backed.astype(np.intp) >> PRICED_MARKETS.index(market) & 1).astype(bool)
 
+    def priced_results(self) -> Floats:
+        """Home, draw and away, but NaN where there were no 1X2 prices behind them."""
+        return np.where(self.backed_by(Market.RESULT)[:, None], self.result, np.nan)
+
     def __len__(self) -> int:
         return len(self.values)
 

@@ -27,8 +27,7 @@ class DifferenceGrid:
         self.write(played)
 
     def holds(self, teams: Clubs) -> NDArray[np.bool_]:
-        held: NDArray[np.bool_] = (self._place[teams] >= 0).all(axis=1)
-        return held
+        return np.asarray((self._place[teams] >= 0).all(axis=1))
 
     def write(self, played: MatchTable) -> None:
         held = self.holds(played.teams)

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerbet_tui.core.forecasts import Floats, Forecasts
+from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.players import POSITIONS, defence, offence
-from soccerbet_tui.core.selections import Market
 
 FEATURES = {"odds": "odds", "form": "form", "xg": "xG", "squad": "squads"}  # And their titles.
 SQUAD_FORMS = ("published", "opposed")
@@ -33,7 +32,8 @@ class RecentMatches:
         self._places = np.append(order, -1)[np.where(places >= first[..., None], places, -1)]
 
     def _of(self, paired: Floats) -> Floats:
-        return np.append(paired.ravel(), np.nan)[self._places]
+        values: Floats = np.append(paired.ravel(), np.nan)[self._places]
+        return values
 
     def count(self) -> NDArray[np.intp]:
         count: NDArray[np.intp] = (self._places >= 0).sum(axis=2)
@@ -49,11 +49,7 @@ class RecentMatches:
     def xg(self) -> Floats:
         values = self._of(self._past.xg)
         count = (~np.isnan(values)).sum(axis=2)
-        return np.nansum(values, axis=2) / np.where(count >= _FEWEST_XG_MATCHES, count, np.nan)
-
-
-def priced_results(readings: Forecasts) -> Floats:
-    return np.where(readings.backed_by(Market.RESULT)[:, None], readings.result, np.nan)
+        return np.where(count >= _FEWEST_XG_MATCHES, np.nansum(values, 2) / count.clip(1), np.nan)
 
 
 def feature_columns(

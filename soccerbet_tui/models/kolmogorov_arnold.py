@@ -38,7 +38,8 @@ class Ensemble:
         width = inputs.shape[1]
         least, most = targets.min(), max(targets.max(), targets.min() + 1)
         inner = _curves(rng, (members, OUTER_FUNCTIONS, width, INNER_KNOTS), least, most) / width
-        outer = _curves(rng, (members, OUTER_FUNCTIONS, OUTER_KNOTS), least, most) / OUTER_FUNCTIONS
+        outer = _curves(rng, (members, OUTER_FUNCTIONS, OUTER_KNOTS), least, most)
+        outer /= OUTER_FUNCTIONS
         domain = (members, 1, OUTER_FUNCTIONS)
         return cls(
             np.array([inputs.min(axis=0), np.maximum(inputs.max(axis=0), inputs.min(axis=0) + 1)]),

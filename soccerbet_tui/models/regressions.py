@@ -18,7 +18,6 @@ from soccerbet_tui.models.features import (
     SQUAD_FORMS,
     RecentMatches,
     feature_columns,
-    priced_results,
 )
 from soccerbet_tui.models.option_checks import LARGEST_SEED, one_of, within
 
@@ -62,7 +61,8 @@ class Regression(Model):
         def predict(rows: Floats) -> Floats:
             chances = np.zeros((len(rows), 3))
             chances[:, occurring] = predictor(rows) if predictor else 1.0
-            return chances + doubt * (_USUAL_RESULTS - chances)
+            chances += doubt * (_USUAL_RESULTS - chances)
+            return chances
 
         return predict
 
@@ -70,8 +70,8 @@ class Regression(Model):
         self._past, self._cutoff = past, cutoff_day
         new = past[self._learnt :]
         # Some leagues' files keep only closing prices. Those of finished matches are known.
-        early = priced_results(new.early)
-        chances = np.where(np.isnan(early), priced_results(new.closing), early)
+        early = new.early.priced_results()
+        chances = np.where(np.isnan(early), new.closing.priced_results(), early)
         recent = RecentMatches(past, new.teams, round_cutoff(new.day))
         for name, columns in self._columns(new, chances, recent).items():
             self._history[name] = np.vstack([self._history.get(name, columns[:0]), columns])
@@ -79,7 +79,7 @@ class Regression(Model):
 
     def predict(self, fixtures: MatchTable) -> Forecasts:
         recent = RecentMatches(self._past, fixtures.teams, np.full(len(fixtures), self._cutoff))
-        market = priced_results(fixtures.early)
+        market = fixtures.early.priced_results()
         columns = self._columns(fixtures, market, recent)
         forecasts = Forecasts.blank(len(fixtures))
         notes = thin_history_notes(fixtures, recent.count())
@@ -136,8 +136,7 @@ def stacked(columns: Columns, names: Chosen) -> Floats:
 
 
 def known_rows(columns: Columns, names: Chosen) -> NDArray[np.bool_]:
-    known: NDArray[np.bool_] = np.isfinite(stacked(columns, names)).all(axis=1)
-    return known
+    return np.asarray(np.isfinite(stacked(columns, names)).all(axis=1))
 
 
 def _softmax_fit(inputs: Floats, results: NDArray[np.intp], strength: float = 1.0) -> Any:

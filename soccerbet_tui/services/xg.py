@@ -8,12 +8,17 @@ from functools import cache, partial
 from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.meetings import SAME_MATCH_DAYS
 from soccerbet_tui.core.reports import Listing, MatchReport, Source
-from soccerbet_tui.core.xg import XgRow
+from soccerbet_tui.core.xg import FIVETHIRTYEIGHT, FOOTYSTATS, XgRow
 from soccerbet_tui.services.clubs import club_finder
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import list_matches, stored_leagues
 from soccerbet_tui.store.xg import read_xg_rows, save_xg_rows
 
+_SOURCES = {
+    "": Source.STATISTICS,
+    FIVETHIRTYEIGHT: Source.FIVETHIRTYEIGHT,
+    FOOTYSTATS: Source.FOOTYSTATS,
+}
 _REACH = timedelta(days=SAME_MATCH_DAYS)
 _SAME_SEASON = timedelta(days=21)
 
@@ -74,9 +79,12 @@ def _with_leagues(rows: Sequence[XgRow], matches: Sequence[Match | None]) -> lis
 def _report(workspace: Workspace, rows: Sequence[XgRow]) -> None:
     from soccerbet_tui.services.joining import store_listings
 
-    if not rows:
-        return
-    # Rows with only a forecast go too, since shared matches are what settles clubs' names.
-    reports = [MatchReport(r.league, r.date, r.home, r.away, score=r.score) for r in rows]
-    xg = [row.xg or (float("nan"),) * 2 for row in rows]
-    store_listings(workspace, [("", [Listing(Source.STATISTICS, reports, statistics={"xg": xg})])])
+    listings = []
+    for publisher, source in _SOURCES.items():
+        # Rows with only a forecast go too, since shared matches are what settles clubs' names.
+        if theirs := [row for row in rows if row.publisher == publisher]:
+            reports = [MatchReport(r.league, r.date, r.home, r.away, score=r.score) for r in theirs]
+            xg = [row.xg or (float("nan"),) * 2 for row in theirs]
+            listings.append(Listing(source, reports, statistics={"xg": xg}))
+    if listings:
+        store_listings(workspace, [("", listings)])

@@ -5,7 +5,7 @@ import numpy as np
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.core.xg import FIVETHIRTYEIGHT
-from soccerbet_tui.evaluation.scores import Scores, result_prices, score_together
+from soccerbet_tui.evaluation.scores import Scores, score_together
 from soccerbet_tui.services.reproduction.evidence import Seasons, step_of
 from soccerbet_tui.services.reproduction.report import Figure, Findings
 from soccerbet_tui.services.workspace import Workspace
@@ -32,7 +32,7 @@ def reproduce(workspace: Workspace, progress: Progress) -> Findings:
             continue
         report = step_of(progress, step, len(_LEAGUES), f"ratings in {code}")
         ours = seasons.replayed("ratings", {}, _SEASONS, report).result
-        views = {"theirs": theirs, "ours": ours, "close": result_prices(seasons.table.closing)}
+        views = {"theirs": theirs, "ours": ours, "close": seasons.table.closing.priced_results()}
         leagues.append(list(score_together(views, seasons.table).values()))
     figures = []
     for name, field in (("RPS", "rps"), ("Log loss", "log_loss")):

@@ -93,9 +93,13 @@ def reproduce(workspace: Workspace, progress: Progress) -> Findings:
         )
         if run.model == "forest":
             # The report's figure is what a forest scores if it names a result and gives no chances.
-            named = [brier(_as_labels(chances)) for chances in (ours, fair.result)]
-            name = "forest: the same, as hard labels"
-            figures += [figure, Figure(name, "score", _FOREST_PUBLISHED, *named, True, note=note)]
+            labelled = figure._replace(
+                name="forest: the same, as hard labels",
+                published=_FOREST_PUBLISHED,
+                ours=brier(_as_labels(ours)),
+                fair=brier(_as_labels(fair.result)),
+            )
+            figures += [figure, labelled]
         else:
             low, high = _REGRESSIONS_PUBLISHED
             figures.append(figure._replace(published=low, published_high=high))
