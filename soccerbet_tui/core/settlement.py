@@ -9,6 +9,8 @@ from soccerbet_tui.core.matches import Match, Score
 
 # Results are published on Sunday and Wednesday nights, so Thursday's take over three days.
 DAYS_TO_WAIT = 4
+# Sources in different time zones can give one kick-off two dates. That match has not moved.
+_SAME_KICKOFF = timedelta(hours=3)
 
 
 def with_news(leg: Leg, match: Match) -> Leg:
@@ -22,6 +24,9 @@ def with_news(leg: Leg, match: Match) -> Leg:
             meeting=match.meeting,
         )
     )
+    ours, theirs = leg.match.kickoff, match.kickoff
+    if ours and theirs and abs(ours - theirs) < _SAME_KICKOFF:
+        leg = leg._replace(match=leg.match._replace(date=match.date))
     if match.score is None or _is_reopened(leg):
         return leg
     if leg.score == match.score or isinstance(leg.selection, str):

@@ -8,7 +8,7 @@ from soccerbet_tui.core.bet_rules import checked
 from soccerbet_tui.core.bet_words import describe_change
 from soccerbet_tui.core.bets import Bet, Leg
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger import Action, Receipt, Revision
+from soccerbet_tui.core.ledger import Action, Movement, Receipt, Revision
 from soccerbet_tui.core.settlement import reopened, with_legs
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store import accounts, actions
@@ -43,8 +43,8 @@ def undo(workspace: Workspace, action_id: int | None = None) -> Receipt:
         action = _undoable(workspace, action_id)
         changes = actions.changes_of(records, action.action_id)
         undone = [(_undone(workspace, action, *versions), versions[-1]) for versions in changes]
-        moved = accounts.movements_of(records, action.action_id)
         redoing = action.kind == "undo"
+        moved = _opposite_movements(workspace, action)
         returning = [bet.key for bet, now in undone if now.removed and not bet.removed]
         if accounts.known_keys(records, returning + [x.key for x in moved if redoing]):
             raise UserError("That would record twice what has since been imported again.")
@@ -57,9 +57,17 @@ def undo(workspace: Workspace, action_id: int | None = None) -> Receipt:
             "redo" if redoing else "undo",
             f"{'Redone' if redoing else 'Undone'}: {original}",
             [bet for bet, now in undone if bet != now],
-            [movement._replace(amount=-movement.amount) for movement in moved],
+            moved,
             undoes=action.action_id,
         )
+
+
+def _opposite_movements(workspace: Workspace, action: Action) -> list[Movement]:
+    """A redo brings back the first movements, with their own dates."""
+    if action.kind == "undo":
+        return accounts.movements_undone_by(workspace.records, action.action_id)
+    made, now = accounts.movements_of(workspace.records, action.action_id), workspace.clock.now()
+    return [movement._replace(amount=-movement.amount, at=now) for movement in made]
 
 
 def _undoable(workspace: Workspace, action_id: int | None) -> Action:

@@ -39,6 +39,11 @@ def movements_of(records: Database, action_id: int) -> list[Movement]:
     return _movements(records, "action_id = ? ORDER BY entry_id", [action_id])
 
 
+def movements_undone_by(records: Database, action_id: int) -> list[Movement]:
+    undone = "action_id = (SELECT undoes FROM actions WHERE action_id = ?)"
+    return _movements(records, f"{undone} ORDER BY entry_id", [action_id])
+
+
 def _movements(records: Database, tail: str, parameters: Parameters = ()) -> list[Movement]:
     rows = records.query(
         "SELECT kind, name, amount, at, note, key FROM entries INDEXED BY movements_by_action "
@@ -64,7 +69,7 @@ def statement(records: Database, account: str, limit: int | None) -> list[Entry]
         running = dict(records.query("SELECT name, balance FROM accounts"))
         rows = records.query(
             """
-            SELECT entry_id, action_id, iif(undoes, actions.at, entries.at), name, entries.kind,
+            SELECT entry_id, action_id, entries.at, name, entries.kind,
                 amount, bet_id,
                 CASE WHEN undoes THEN summary
                      WHEN home != '' THEN
@@ -72,7 +77,7 @@ def statement(records: Database, account: str, limit: int | None) -> list[Entry]
                      ELSE iif(entries.note = '', summary, entries.note) END
             FROM entries JOIN accounts USING (account) JOIN actions USING (action_id)
             LEFT JOIN bets USING (bet_id)
-            WHERE ?1 IN ('', +entries.account) ORDER BY entry_id DESC LIMIT ?2
+            WHERE ?1 IN ('', +entries.account) ORDER BY entries.at DESC, entry_id DESC LIMIT ?2
             """,
             (account and account_key(account), -1 if limit is None else limit),
         )

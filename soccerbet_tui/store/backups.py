@@ -10,6 +10,7 @@ from pathlib import Path
 
 DAYS_KEPT = 7
 MONTHS_KEPT = 12
+_QUICK_BYTES = 2_000_000
 
 
 def backup_name(label: str) -> str:
@@ -33,18 +34,45 @@ def copy_database(source: sqlite3.Connection, target: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def back_up_daily(source: sqlite3.Connection, folder: Path) -> None:
-    """Keep the last few days of use, and the first day of each of the last months."""
-    target = folder / f"daily-{datetime.now(UTC):%Y-%m-%d}.sqlite"
-    if target.exists():
-        return
-    # A full disk must not stop the user from reading; a damaged file must not push out good copies.
-    with suppress(OSError, sqlite3.Error):
-        copy_database(source, target)
-        dailies = sorted(folder.glob("daily-????-??-??.sqlite"), reverse=True)
+class DailyBackup:
+    """Keeps the last few days of use, and the first day of each of the last months."""
+
+    def __init__(self, source: Path, folder: Path) -> None:
+        self._source, self._folder = source, folder
+        self._copying = threading.Lock()
+
+    def start(self) -> None:
+        """Does nothing if today's is there. A large file is copied in the background."""
+        target = self._folder / f"daily-{datetime.now(UTC):%Y-%m-%d}.sqlite"
+        if target.exists() or not self._source.exists():
+            return
+        is_large = self._source.stat().st_size > _QUICK_BYTES
+        if not self._copying.acquire(blocking=False):
+            return
+        if is_large:
+            threading.Thread(target=self._copy, args=[target], daemon=False).start()
+        else:
+            self._copy(target)
+
+    def wait(self) -> None:
+        with self._copying:
+            pass
+
+    def _copy(self, target: Path) -> None:
+        # A full disk must not stop the user from reading, nor a damaged file push out good copies.
+        try:
+            with suppress(OSError, sqlite3.Error, UnicodeError):
+                with closing(sqlite3.connect(self._source)) as source:
+                    copy_database(source, target)
+                self._rotate(target)
+        finally:
+            self._copying.release()
+
+    def _rotate(self, newest: Path) -> None:
+        dailies = sorted(self._folder.glob("daily-????-??-??.sqlite"), reverse=True)
         monthly = list({path.stem[:-3]: path for path in dailies}.values())[:MONTHS_KEPT]
-        for path in set(dailies[DAYS_KEPT:]) - {target, *monthly}:
+        for path in set(dailies[DAYS_KEPT:]) - {newest, *monthly}:
             path.unlink()
-        for draft in folder.glob("*.sqlite.*.tmp*"):
+        for draft in self._folder.glob("*.sqlite.*.tmp*"):
             if draft.stat().st_mtime < time.time() - 3600:  # Left by a process that was killed.
                 draft.unlink()

@@ -143,7 +143,7 @@ def flat_bets(
     columns = names.split(", ")
     for values in rows:
         row = dict(zip(columns, values, strict=True))
-        row["account"] = accounts[row["account"]]
+        row["account"] = accounts.get(row["account"], row["account"])
         row["date"] = date.fromordinal(row.pop("day"))
         row["placed_at"] = from_epoch(row["placed_at"])
         row["commission"] = row.pop("charged")

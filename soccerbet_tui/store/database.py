@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.store.backups import back_up_daily, backup_name, copy_database
+from soccerbet_tui.core.text import quoted
+from soccerbet_tui.store.backups import DailyBackup, backup_name, copy_database
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -28,6 +29,7 @@ class Database:
         self.kind = kind
         self.path = folder / f"{kind}.sqlite"
         self.backups = folder / "backups"
+        self._daily = DailyBackup(self.path, self.backups)
         self._local = threading.local()
 
     @property
@@ -50,7 +52,7 @@ class Database:
             yield connection
             return
         if self.kind == "records":
-            back_up_daily(connection, self.backups)
+            self._daily.start()  # For an app left running overnight.
         with self.explained(), connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
@@ -68,6 +70,7 @@ class Database:
 
     def close(self) -> None:
         """Close this thread's connection."""
+        self._daily.wait()
         if hasattr(self._local, "connection"):
             self._local.connection.close()
             del self._local.connection
@@ -78,6 +81,8 @@ class Database:
         try:
             yield
         except sqlite3.OperationalError as error:
+            if str(error).startswith(("unsupported file format", "Could not decode")):
+                raise UnusableFile(self.damage(quoted(str(error)))) from error
             raise UserError(f"Could not use {self.path}: {error}.") from error
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
@@ -121,7 +126,7 @@ class Database:
                 copy_database(connection, self.backups / backup_name(f"version-{version}"))
             _migrate(connection, scripts)
         elif precious:
-            back_up_daily(connection, self.backups)
+            self._daily.start()
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:

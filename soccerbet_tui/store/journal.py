@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from soccerbet_tui.core.bet_documents import bet_to_plain
 from soccerbet_tui.core.bet_rules import checked_moment
 from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.commission import commission_market, share_commission
-from soccerbet_tui.core.ledger import Movement, Receipt, account_key
+from soccerbet_tui.core.ledger import EntryKind, Movement, Receipt, account_key
 from soccerbet_tui.store import bets as stored
 from soccerbet_tui.store.audit import newest_version
 from soccerbet_tui.store.bet_rows import Row, bet_cash, bet_row, leg_rows
@@ -130,6 +130,7 @@ def _append_bets(
     records: Database, action_id: int, at: datetime, before: dict[int, Bet], after: dict[int, Bet]
 ) -> None:
     connection = records.connection
+    first_new = stored.next_bet_id(records)
 
     versions = list(enumerate(after.values(), newest_version(records) + 1))
     connection.executemany(
@@ -140,9 +141,9 @@ def _append_bets(
         "INSERT INTO entries (action_id, at, account, kind, amount, bet_id) "
         "VALUES (?, ?, ?, ?, ?, ?)",
         (
-            (action_id, int(at.timestamp()), *entry)
+            (action_id, *entry)
             for bet in after.values()
-            for entry in _differences(before.get(bet.bet_id), bet)
+            for entry in _entries(before.get(bet.bet_id), bet, at, is_new=bet.bet_id >= first_new)
         ),
     )
     for table in ("bets", "legs"):
@@ -153,10 +154,14 @@ def _append_bets(
     _insert(records, "legs", (row for _, bet in standing for row in leg_rows(bet)))
 
 
-def _differences(before: Bet | None, after: Bet) -> list[Row]:
+def _entries(before: Bet | None, after: Bet, now: datetime, *, is_new: bool) -> Iterator[Row]:
+    """The money between two versions. A past bet's first entries carry its own times."""
     old, new = bet_cash(before), bet_cash(after)
-    changes = {key: new.get(key, 0) - old.get(key, 0) for key in old | new}
-    return [(*key, amount, after.bet_id) for key, amount in changes.items() if amount]
+    for account, kind in old | new:
+        if amount := new.get((account, kind), 0) - old.get((account, kind), 0):
+            ended = after.settled_at if kind is not EntryKind.STAKE else None
+            at = max(after.placed_at, ended or after.placed_at) if is_new else now
+            yield int(at.timestamp()), account, kind, amount, after.bet_id
 
 
 def _insert(records: Database, table: str, rows: Iterable[Row]) -> None:

@@ -181,6 +181,7 @@ HARMS = {
     "emptied": lambda path: path.write_bytes(b""),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:9000]),
     "scrambled": scramble,
+    "bad header": lambda path: path.write_bytes((x := path.read_bytes())[:47] + b"\x63" + x[48:]),
     "newer": make_newer,
     "foreign": make_foreign,
 }
@@ -228,8 +229,8 @@ def test_no_ledger_command_loads_a_heavy_library(season):
     script = (
         "import sys; from soccerbet_tui.cli.main import cli\n"
         f"for command in {commands}: cli(command, standalone_mode=False)\n"
-        "heavy = {'numpy', 'pandas', 'scipy', 'textual', 'rich', 'httpx', 'bs4'} & set(sys.modules)\n"
-        "sys.exit(str(heavy) if heavy else 0)"
+        "heavy = {'numpy', 'pandas', 'scipy', 'textual', 'rich', 'httpx', 'bs4'}\n"
+        "sys.exit(' '.join(heavy & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0 and "Settled 1 bet" in done.stderr, done.stderr

@@ -126,6 +126,13 @@ def test_a_match_played_on_another_day_is_never_guessed(ws):
     assert state(ws, 1) == WON and get_bet(ws, 1).clv > 0
 
 
+def test_one_kick_off_under_two_dates_is_not_a_move(ws):
+    match = get_bet(ws, 1).legs[0].match
+    edit_bet(ws, 1, match=match._replace(date=match.date.replace(day=6)))
+    result(ws, "2-1")
+    assert state(ws, 1) == WON
+
+
 def test_a_bet_can_stand_for_a_postponed_matchs_new_date(ws):
     result(ws, None, "18/03/2026")
     assert state(ws, 1) == ("open", None)

@@ -20,7 +20,7 @@ from soccerbet_tui.services.bets import ledger_token, list_bets
 from soccerbet_tui.services.check import check
 from soccerbet_tui.services.settlement import settle
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store import database
+from soccerbet_tui.store import backups, database
 from tests.ledgers import load, load_fixtures, match_line, money, place, travel
 
 # Records winning bets of 1.00 at evens and settles them, printing each id once it is confirmed.
@@ -159,15 +159,21 @@ def test_check_finds_what_does_not_add_up(played, tampering, complaint):
     assert complaint in " ".join(check(played))
 
 
-def test_daily_backups_keep_a_week_and_the_first_of_each_month(workspace):
+@pytest.mark.parametrize("in_background", [False, True])
+def test_daily_backups_keep_a_week_and_the_first_of_each_month(
+    workspace, monkeypatch, in_background
+):
+    if in_background:
+        monkeypatch.setattr(backups, "_QUICK_BYTES", 0)
     accounts.deposit(workspace, "Coral", 1_00)
+    workspace.close()
     [today] = list_backups(workspace)
     days = [f"2020-{month:02}-{day:02}" for month in (1, 2) for day in range(1, 11)]
     for name in [f"daily-{day}.sqlite" for day in days] + ["backup-mine.sqlite"]:
         shutil.copy(today, today.with_name(name))
     today.unlink()
-    workspace.close()
     money(workspace)
+    workspace.close()
     kept = {path.stem for path in list_backups(workspace)} - {today.stem, "backup-mine"}
     assert kept == {f"daily-{day}" for day in (days[0], days[10], *days[-6:])}
     assert len(list_backups(workspace)) == len(kept) + 2

@@ -35,6 +35,7 @@ CREATE TABLE entries (
     note TEXT NOT NULL DEFAULT '',
     key TEXT
 ) STRICT;
+CREATE INDEX entries_by_time ON entries (at);
 CREATE INDEX movements_by_account ON entries (account) WHERE bet_id IS NULL;
 CREATE INDEX movements_by_action ON entries (action_id) WHERE bet_id IS NULL;
 
