@@ -175,6 +175,7 @@ class MatchPane(Pane):
         home, away = (form_letters(self._form.get(club, "")) for club in clubs)
         if home or away:
             parts.append((spans(Span("form ", "muted"), home, Span(" / ", "muted"), away), 3))
+        room = max(self.size.width - 2 - _BESIDE * self.beside.display, 0)
         self.summary.show(fit(fitting(parts, room, "  "), room))
 
     def _model_views(self, fixture: Fixture) -> dict[str, model_rows.View]:
