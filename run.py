@@ -29,6 +29,8 @@ def install(requirement: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", requirement], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The set-up failed. The lines above say why.")
+    # pip compiles what it copies, but not a checkout that it links to.
+    subprocess.call([PYTHON, "-m", "compileall", "-q", ROOT / "soccerbet_tui"])
     stamp.touch()
 
 
