@@ -9,7 +9,6 @@ from soccerbet_tui.core.grids import Ints
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.selections import Market, sides
 from soccerbet_tui.evaluation.bets import Bets
-from soccerbet_tui.evaluation.scores import result_prices
 from soccerbet_tui.evaluation.summary import Summary, summarise
 
 GROUPS = 10
@@ -75,7 +74,7 @@ def response_curve(bets: Bets) -> list[Summary]:
 
 def draw_chances(table: MatchTable, forecasts: Forecasts) -> tuple[Ints, Floats, Floats]:
     """The rows with both views of the draw, the market's probability and the model's."""
-    early, closing = (result_prices(each)[:, 1] for each in (table.early, table.closing))
+    early, closing = (each.priced_results()[:, 1] for each in (table.early, table.closing))
     implied = np.where(np.isnan(early), closing, early)
     rows = np.flatnonzero(forecasts.covered & ~np.isnan(implied))
     return rows, implied[rows], forecasts.result[rows, 1]

@@ -1,6 +1,7 @@
 """How good 1X2 forecasts were. Lower is better in every score."""
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def score(probabilities: Floats, table: MatchTable) -> Scores:
     logs = np.log(np.maximum(forecast, _LEAST))
     happened = np.eye(3)[table.results]
     errors = forecast - happened
-    closing = result_prices(table.closing)
+    closing = table.closing.priced_results()
     divergence = (closing * (np.log(np.maximum(closing, _LEAST)) - logs)).sum(axis=1)
     return Scores(
         len(table),
@@ -43,25 +44,20 @@ def score(probabilities: Floats, table: MatchTable) -> Scores:
     )
 
 
-def result_prices(reading: Forecasts) -> Floats:
-    """The market's 1X2 probabilities: NaN where it had no 1X2 prices."""
-    return np.where(reading.backed_by(Market.RESULT)[:, None], reading.result, np.nan)
-
-
 def beside_the_market(name: str, forecasts: Forecasts, table: MatchTable) -> dict[str, Floats]:
     """A model's probabilities, and those of each reading of the market that meets them."""
     found = {name: forecasts.result}
     shared = table.played & forecasts.covered
     for label, reading in ((EARLY, table.early), (CLOSING, table.closing)):
         if (priced := shared & reading.backed_by(Market.RESULT)).any():
-            found[label], shared = result_prices(reading), priced
+            found[label], shared = reading.priced_results(), priced
     return found
 
 
 def shared_matches(probabilities: Mapping[str, Floats], table: MatchTable) -> NDArray[np.bool_]:
     """The played matches that all cover. One that covers none does not hold the others back."""
     covered = [table.played & ~np.isnan(each[:, 0]) for each in probabilities.values()]
-    return np.array([table.played, *(rows for rows in covered if rows.any())]).all(axis=0)
+    return reduce(np.logical_and, (rows for rows in covered if rows.any()), table.played)
 
 
 def score_together(probabilities: Mapping[str, Floats], table: MatchTable) -> dict[str, Scores]:

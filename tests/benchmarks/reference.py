@@ -25,7 +25,7 @@ from soccerbet_tui.core.margins import remove_margin
 from soccerbet_tui.core.screening import PINNACLE_STALE_FROM
 from soccerbet_tui.core.selections import PRICED_MARKETS
 from soccerbet_tui.evaluation.backtest import place_bets
-from soccerbet_tui.evaluation.scores import CLOSING, result_prices, score_together
+from soccerbet_tui.evaluation.scores import CLOSING, score_together
 from soccerbet_tui.evaluation.strategy import BEST, FEED, Strategy
 from soccerbet_tui.evaluation.summary import summarise
 from soccerbet_tui.models.catalogue import MODELS
@@ -55,7 +55,7 @@ def early_average(table, prices):
 
 def accuracy(table, forecasts, rows):
     probabilities = {name: each.result[rows] for name, each in forecasts.items()}
-    probabilities[CLOSING] = result_prices(table.closing)[rows]
+    probabilities[CLOSING] = table.closing.priced_results()[rows]
     scores = score_together(probabilities, table[rows])
     for name, each in scores.items():
         if each.distance is not None:

@@ -7,16 +7,18 @@ from itertools import groupby
 
 import pytest
 
-from soccerbet_tui.core.cutoff import round_start
+from soccerbet_tui.core.cutoff import collected_at, round_end, round_start
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.progress import Cancelled
 from soccerbet_tui.core.selections import Market, sides
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.core.staking import Wager, suggest_stakes
 from soccerbet_tui.evaluation.strategy import GROUPINGS, RULES, Strategy
+from soccerbet_tui.evaluation.summary import summarise
 from soccerbet_tui.services.backtest import run_backtest
 from soccerbet_tui.services.comparison import compare_models
 from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.services.value import find_value
 from soccerbet_tui.services.workspace import Workspace
 from tests.evaluation.priced_league import as_csv, columns, league_rows
 from tests.listings import store_matches
@@ -240,6 +242,34 @@ def test_a_replayed_moment_hides_later_results(league):
     then, now = list(backtest(earlier).placed()), list(backtest(league).placed())
     earlier.close()
     assert then == [bet for bet in now if bet.match.date < date(2024, 10, 1)] != []
+
+
+@pytest.mark.parametrize("model", ["dixon-coles", "blend"])
+def test_a_rounds_bets_are_the_tips_that_the_live_week_gave(league, model):
+    placed = list(backtest(league, model, prices=("mine",)).placed())
+    # With no kick-off times, a match on the round's first day counts as started.
+    later = [bet for bet in placed if bet.match.date > round_start(bet.match.date)]
+    assert later
+    for start in sorted({round_start(bet.match.date) for bet in later})[::6]:
+        then = Workspace(league.folder, collected_at(start))
+        board = find_value(then, ("E0",), model)
+        then.close()
+        live = {
+            (tip.match.match_id, tip.selection, tip.book, tip.odds): pytest.approx(tip.edge)
+            for tip in board.value + board.leads
+            if start < tip.match.date <= round_end(start)
+        }
+        assert live == {
+            (bet.match.match_id, bet.selection, bet.book, bet.odds): bet.edge
+            for bet in placed
+            if start < bet.match.date <= round_end(start)
+        }
+
+
+def test_bets_that_all_lost_have_no_interval(league):
+    bets = backtest(league, rule="draw").bets
+    total = summarise(bets[bets.profit < 0][:3])
+    assert (total.yield_, total.yield_low, total.yield_high) == (-1, None, None)
 
 
 def test_a_backtest_can_be_cancelled_while_staking(league):
