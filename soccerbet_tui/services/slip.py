@@ -37,7 +37,8 @@ def likely_account(workspace: Workspace, book: str = "", *, is_tip: bool = False
 def offered_odds(fixture: Fixture, selection: Selection | str, account: str) -> Odds | None:
     """That bookmaker's latest price, if it has a believable one."""
     wanted = (account_key(account), selection, False)
-    offers = (offer for offer in fixture.prices.offers if offer.standing is not Standing.BAD)
+    # Prices are screened along with the forecast, so a pending match has no bad ones yet.
+    offers = (x for x in fixture.prices.offers if fixture.pending or x.standing is not Standing.BAD)
     return next((x.odds for x in offers if (x.book, x.selection, x.lay) == wanted), None)
 
 

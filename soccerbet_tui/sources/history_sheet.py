@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from soccerbet_tui.core.bet_rules import (
     account_name,
+    check_amount,
     checked,
     checked_moment,
     parse_score,
@@ -24,7 +25,7 @@ from soccerbet_tui.core.money import Money, parse_amount, parse_money
 from soccerbet_tui.core.odds import parse_odds
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.settings import Settings
-from soccerbet_tui.core.text import from_spreadsheet_text, quoted
+from soccerbet_tui.core.text import from_spreadsheet_text, quoted, slug
 from soccerbet_tui.sources.cells import is_blank
 from soccerbet_tui.sources.dates import DateOrder, Moment, read_dates
 from soccerbet_tui.sources.history import History
@@ -124,7 +125,10 @@ class SheetReader:
 
     def _add_movement(self, row: Row, moment: Moment) -> None:
         kind = _movement_kind(row)
-        amount = _MOVEMENTS[kind] * abs(parse_money(row["stake"] or row["profit"]))
+        if not (text := row["stake"] or row["profit"] or row["returned"]):
+            raise UserError(f"The {kind} has no amount.")
+        amount = _MOVEMENTS[kind] * abs(parse_money(text))
+        check_amount(abs(amount))
         account = account_name(self._account(row))
         key = self._key(moment.date, kind, amount, account_key(account))
         at = checked_moment(self._moment(moment))
@@ -150,12 +154,13 @@ class SheetReader:
                 raise UserError(f"It has no {name}.")
         pick, lays = re.subn(r"(?i)^lay:? ", "", row["selection"])
         pick = name_bet(pick, row["market"], row["line"]) or row["market"] or row["match"]
-        kinds = f"{row['type']} {row['market']}".casefold().split()
-        lay = bool(lays) or "lay" in kinds
+        kinds = _words(f"{row['type']} {row['market']}")
+        lay = bool(lays) or "lay" in kinds or kinds == ["l"]
         odds, stake, account = _odds(row["odds"]), parse_amount(row["stake"]), self._account(row)
         match = self._match(row, day)
         written = read_selection(pick, _clubs(row))
-        selection = written or read_selection(pick, (match.home, match.away))
+        stored_names = (match.home, match.away) if match.match_id else None
+        selection = written or read_selection(pick, stored_names)
         # Neither the result nor the stored match is part of it: both may come later.
         facts = [placed.date, _clubs(row) or _title(row), written or pick, odds, stake, lay]
         key = self._key(*([row["betfair"]] if row["betfair"] else [*facts, account_key(account)]))
@@ -230,6 +235,11 @@ def _rows(table: Table, places: Mapping[str, int]) -> list[Row]:
     return rows
 
 
+@lru_cache(maxsize=1024)
+def _words(text: str) -> list[str]:
+    return slug(text).split("-")
+
+
 def _title(row: Row) -> str:
     pair = f"{row['home']} v {row['away']}" if row["away"] else row["home"]
     return pair or row["match"] or row["selection"]
@@ -248,10 +258,11 @@ def _holds_nothing(row: Row, moment: Moment | None) -> bool:
     """A total, a month's heading, a remark or a row of formulas waiting for a bet."""
     if not (row["odds"] or row["stake"] or _movement_kind(row)):
         return True
-    if moment:
+    if row["odds"] and (moment or _clubs(row)):
         return False
     is_labelled = any(_SUMMARY.match(cell) for name, cell in row.items() if name != "note")
-    return is_labelled or not _title(row) or not (row["odds"] or row["date"])
+    is_figures = not _title(row) or not (row["odds"] or row["date"] or _clubs(row))
+    return is_labelled or (is_figures and not moment and not _movement_kind(row))
 
 
 def _status(row: Row, bet: Bet) -> str:

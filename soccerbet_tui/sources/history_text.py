@@ -63,7 +63,7 @@ _RESULTS = {
 }
 _STATUS = {word: status for status, words in _RESULTS.items() for word in words}
 
-_BETFAIR = re.compile(r"(?P<bet>.*?) ?\| ?Betfair Bet ID (?P<id>\S+)", re.I)
+_BETFAIR = re.compile(r"(?P<bet>.*?) ?\| ?Betfair Bet ID (?P<id>[\d:]+).*", re.I)
 _BETFAIR_RUNNER = re.compile(
     r"(?P<away>.+?) (?P<runner>the draw|(?:over|under) [\d.]+ \w+|yes|no|\d+ - \d+"
     r"|(?:home|draw) or (?:draw|away)|any (?:other|unquoted).*)",

@@ -147,10 +147,12 @@ def _times(cells: Sequence[str], order: DateOrder | None) -> list[datetime | Non
 def _movement(record: str, row: _Row) -> Movement:
     if record not in _MOVEMENTS:
         raise UserError(f"{quoted(record)} is not a kind of record that `export` writes.")
+    amount = row.read("amount", parse_money)
+    rules.check_amount(abs(amount))
     return Movement(
         EntryKind(record),
         rules.account_name(row["account"]),
-        row.read("amount", parse_money),
+        amount,
         rules.checked_moment(row.moment("placed_at")),
         rules.short_text(row["note"], "note"),
         row.read("key", _key),

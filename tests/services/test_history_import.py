@@ -191,7 +191,9 @@ def test_a_bad_row_is_named_and_nothing_is_imported(workspace, cells, cause):
 
 def test_a_bet_without_a_date_is_not_taken_for_a_total(workspace):
     with pytest.raises(UserError, match="Row 3: It has no date"):
-        bring(workspace, WON, WON.replace("2026-02-07", ""))
+        bring(workspace, WON, ",Ashford v Belmont,Total over 2.5,Bet365,2.10,10,W,11.00")
+    totals = ("2026-02-28,Total,,,,10,,11", ",,,,2.10,10,,11", "Average,,,,2.10,10,,11", "March")
+    assert len(bring(workspace, WON, *totals).bets) == 1
 
 
 def test_columns_can_be_named(run, workspace, tmp_path):
@@ -223,3 +225,8 @@ def test_a_lay_at_a_rounded_mean_price_loses_its_listed_liability(workspace):
     bet = "Ashford v Belmont Ashford-Match Odds | Betfair Bet ID 1:1"
     bring(workspace, f"15-Aug-25,16-Aug-25,{bet},Lay,2.50,20.00,30.06,(30.06),Lost", header=header)
     assert endings(workspace) == [("lost", -30_06)]
+
+
+def test_a_lone_name_is_not_taken_for_a_home_club(workspace):
+    bring(workspace, "2026-02-07,Ashford,7.00,5", header="Date,Selection,Odds,Stake")
+    assert stored(workspace)[0].pick == "Ashford"
