@@ -4,7 +4,6 @@ from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.sources.feed_paths import fixtures_path
 from soccerbet_tui.store.downloads import list_downloads
 
 LIVE_PATH = "live"
@@ -21,10 +20,3 @@ def feed_trouble(workspace: Workspace, leagues: Collection[str]) -> str:
         if download.trouble and download.tried_at > live_since:
             return f"The last live prices failed: {download.trouble}"
     return ""
-
-
-def last_synced(workspace: Workspace, leagues: Collection[str]) -> datetime | None:
-    """When a list of fixtures and prices last arrived."""
-    downloads = list_downloads(workspace.cache, leagues)
-    lists = [each for each in downloads if each.path == fixtures_path(each.league)]
-    return max((each.loaded_at for each in lists if each.loaded_at), default=None)

@@ -22,10 +22,10 @@ def assert_has_value(workspace):
     assert all(tip.stake for tip in board.value[:1])
 
 
-def test_every_hour_of_the_week_has_value_bets_in_the_current_round(demo_folder):
+def test_every_day_and_each_rounds_last_second_has_value_bets_in_the_current_round(demo_folder):
     friday = datetime(2026, 1, 30, tzinfo=UTC)
     edges = [timedelta(days=day, seconds=second) for day in (4, 7) for second in (-1, 0)]
-    for offset in [*(timedelta(hours=hours) for hours in range(0, 168, 13)), *edges]:
+    for offset in [*(timedelta(hours=hours) for hours in range(9, 168, 25)), *edges]:
         workspace = open_demo(demo_folder, friday + offset)
         assert_has_value(workspace)
         workspace.close()

@@ -86,14 +86,9 @@ def test_credits_are_spent_only_when_asked_with_the_cost_shown_first(api, run, r
     [query] = [query for path, query, _ in api.requests if path == ODDS]
     assert query.items() >= {"apiKey": KEY, "regions": "uk,eu"}.items()
     assert query["markets"] == "h2h,totals,spreads"
+    assert all(path.startswith("sports") for path, query, _ in api.requests if query)
     [tip] = rows("--as-of", NOW, "value", "--model", "market")
     assert (tip["tier"], tip["selection"], tip["book"]) == ("value", "home", "skybet")
-
-
-def test_the_key_is_sent_to_no_other_service(api, run):
-    api.serve(ODDS, paid([]))
-    run("--as-of", NOW, "sync", "--league", "E0", "--seasons", 1, "--live")
-    assert all(path.startswith("sports") for path, query, _ in api.requests if query)
 
 
 @pytest.mark.parametrize(
@@ -179,6 +174,7 @@ def test_each_failure_is_named_without_the_key(api, run, workspace, caplog, impa
     caplog.set_level(logging.DEBUG)
     fault, attempts = FAULTS[cause]
     api.serve(ODDS, fault)
+    api.serve("mmz4281/2526/E0.csv", reply(404))
     sync = ("--as-of", NOW, "sync", "--league", "E0", "--seasons", 1, "--live")
     said = run(*sync, fails=True).output
     assert cause in said

@@ -6,7 +6,7 @@ import pytest
 
 from soccerbet_tui.core.leagues import LEAGUES
 from soccerbet_tui.core.progress import Cancelled
-from soccerbet_tui.services.feed_status import feed_trouble, last_synced
+from soccerbet_tui.services.feed_status import feed_trouble
 from soccerbet_tui.services.sync import sync
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.feed_files import feed_files
@@ -62,7 +62,6 @@ def test_it_fills_an_empty_cache_and_follows_only_what_was_asked_for(mirror, run
     assert len(matches) == 78
     assert rows("matches", "--league", "D1") == []
     assert workspace.settings.leagues == ("E0",)
-    assert last_synced(workspace, ["E0"]) and not last_synced(workspace, ["D1"])
 
 
 def test_the_terms_come_before_the_first_download_and_only_then(mirror, run):
