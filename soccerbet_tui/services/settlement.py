@@ -98,22 +98,31 @@ def settle(workspace: Workspace) -> Settled:
     records = workspace.records
     if not audit.has_legs(records):
         return Settled()
-    leagues = matches.stored_leagues(workspace.cache)
-    digest = matches.input_digest(workspace.cache, workspace.clock, leagues, date(YEARS[-1], 1, 1))
-    mark, last = audit.Mark(digest, audit.newest_version(records)), audit.last_mark(records)
-
     # Look first without the write lock: there is usually nothing to do.
-    news = News(workspace)
+    news, last = News(workspace), audit.last_mark(records)
+    mark, first = _mark(workspace, last)
     bets = unsettled_bets(records)
     if mark != last:
-        since = last.version_id if digest == last.digest else 0
-        bets += bets_by_id(records, news.concerns(audit.settled_legs(records, since))).values()
+        legs = audit.settled_legs(records, last.version_id, first)
+        bets += bets_by_id(records, news.concerns(legs)).values()
     affected = [bet.bet_id for bet in bets if news.applied_to(bet) is not bet]
     if not affected and mark == last:
         return Settled()
     with records.transaction():
         audit.save_mark(records, mark)
         return _apply(workspace, news, list(bets_by_id(records, affected).values()))
+
+
+def _mark(workspace: Workspace, last: audit.Mark) -> tuple[audit.Mark, date | None]:
+    """The present state, and the first day on which matches may have changed since the last."""
+    leagues = matches.stored_leagues(workspace.cache)
+    digest_before = partial(matches.input_digest, workspace.cache, workspace.clock, leagues)
+    digest, version = digest_before(date(YEARS[-1], 1, 1)), audit.newest_version(workspace.records)
+    if digest == last.digest:
+        return last._replace(version_id=version), None
+    recent = date(workspace.clock.today().year - 1, 7, 1)
+    mark = audit.Mark(digest, f"{recent} {digest_before(recent)}", version)
+    return mark, recent if mark.old_digest == last.old_digest else date.min
 
 
 def _apply(workspace: Workspace, news: News, bets: list[Bet]) -> Settled:

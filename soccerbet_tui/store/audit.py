@@ -11,6 +11,7 @@ class Mark(NamedTuple):
     """A state of the cache, and the newest version of any bet."""
 
     digest: str
+    old_digest: str  # Of past seasons alone, which seldom change.
     version_id: int
 
 
@@ -36,23 +37,25 @@ def newest_version(records: Database) -> int:
 
 
 def last_mark(records: Database) -> Mark:
-    return Mark(*records.query("SELECT digest, version_id FROM last_audit")[0])
+    return Mark(*records.query("SELECT digest, old_digest, version_id FROM last_audit")[0])
 
 
 def save_mark(records: Database, mark: Mark) -> None:
     with records.transaction() as connection:
-        connection.execute("UPDATE last_audit SET digest = ?, version_id = ?", mark)
+        connection.execute("UPDATE last_audit SET digest = ?, old_digest = ?, version_id = ?", mark)
 
 
-def settled_legs(records: Database, after_version: int) -> list[SettledLegs]:
+def settled_legs(records: Database, after_version: int, first: date | None) -> list[SettledLegs]:
+    """Those of bets changed since that version, and any others from the `first` day on."""
+    wanted = "(version_id > :version OR legs.day >= :day)" if first else "version_id > :version"
     rows = records.query(
-        """
+        f"""
         SELECT match_id, legs.league, season, legs.day, home_goals, away_goals, confirmed, closed,
                group_concat(bet_id)
-        FROM bets CROSS JOIN legs USING (bet_id) WHERE version_id > ? AND profit IS NOT NULL
+        FROM bets CROSS JOIN legs USING (bet_id) WHERE profit IS NOT NULL AND {wanted}
         GROUP BY 1, 4, 5, 6, 7, 8
         """,
-        [after_version],
+        {"version": after_version, "day": first and first.toordinal()},
     )
     return [
         SettledLegs(

@@ -2,9 +2,11 @@ import pytest
 
 from soccerbet_tui.core.bets import Status
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.services.aliases import answer
 from soccerbet_tui.services.bets import get_bet, ledger_token
 from soccerbet_tui.services.check import check
 from soccerbet_tui.services.corrections import edit_bet, reopen_bet, settle_by_hand
+from soccerbet_tui.services.importing import import_files
 from soccerbet_tui.services.review import Decision, decide, review_queue
 from soccerbet_tui.services.settlement import awaiting_results, settle, type_bet_score, type_score
 from soccerbet_tui.services.undo import list_actions, undo
@@ -100,6 +102,14 @@ def test_a_changed_score_leaves_the_money_until_the_user_decides(ws, typed, deci
     decide(ws, 1, Decision(decision))
     load(ws, match_line("Ashford", "Belmont", "2-2"), match_line("Corby", "Denholm", "0-0"))
     assert (state(ws, 1), reasons(ws), money(ws)) == (after, [], {"Bet365": (after[1], 0)})
+
+
+def test_a_score_changed_years_later_is_still_noticed(ws):
+    travel(ws, "2030-01-01")
+    result(ws, "2-1")
+    settle(ws)
+    result(ws, "2-2")
+    assert reasons(ws) == ["changed"]
 
 
 def test_a_score_that_changes_back_leaves_the_queue(ws):
@@ -249,3 +259,15 @@ def test_outside_bets_wait_for_the_user_and_share_a_typed_score(ws):
     assert [state(ws, x) for x in (back, under, words)] == [WON, WON, ("open", None)]
     with pytest.raises(UserError, match="by hand"):
         type_bet_score(ws, words, (1, 0))
+
+
+def test_bets_follow_a_club_to_its_new_name(ws):
+    place(ws, CORBY)
+    load(ws, match_line("Ashford", "Belmont", "2-1"), match_line("Corby", "Denholm"))
+    older = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\nE0,10/08/2024,Nutmeggers,Steelmen,1,0"
+    import_files(ws, [("older.csv", older.encode())])
+    answer(ws, "E0", "Ashford", "Nutmeggers")
+    answer(ws, "E0", "Corby", "Steelmen")
+    load(ws, match_line("Ashford", "Belmont", "2-1"), match_line("Corby", "Denholm", "0-0"))
+    assert [get_bet(ws, n).title for n in (1, 2)] == ["Nutmeggers v Belmont", "Steelmen v Denholm"]
+    assert [state(ws, 1), state(ws, 2)] == [WON, LOST]

@@ -140,6 +140,7 @@ CREATE TABLE days (
 -- The state of the cache and of the ledger when settled bets were last compared with results.
 CREATE TABLE last_audit (
     digest TEXT NOT NULL,
+    old_digest TEXT NOT NULL,
     version_id INTEGER NOT NULL
 ) STRICT;
-INSERT INTO last_audit VALUES ('', 0);
+INSERT INTO last_audit VALUES ('', '', 0);
