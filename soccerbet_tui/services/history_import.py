@@ -96,7 +96,10 @@ def import_history(
             ledger.record_history(
                 workspace, summary, report.bets, report.movements, report.finished
             )
-    settle(workspace)
+    try:
+        settle(workspace)
+    except UserError as error:  # The bets are in, so this must not read as a failed import.
+        report.notes.append(f"Open bets could not be settled yet. {error}")
     return report
 
 

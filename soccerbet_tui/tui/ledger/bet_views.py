@@ -66,7 +66,7 @@ def tally_figures(formats: Formats, tally: Tally) -> list[Styled]:
 
 def bet_details(formats: Formats, bet: Bet, history: Sequence[Revision]) -> list[Row]:
     kinds = ("lay " * bet.lay) + ("free " * bet.free) + ("paper " * bet.paper)
-    money = [
+    money: list[Styled] = [
         spans(kinds, Span(formats.money(bet.stake), "strong"), f" with {bet.account}"),
         status_span(bet.status),
         figure("odds", formats.odds(bet.odds) if len(bet.legs) > 1 else ""),
@@ -86,7 +86,7 @@ def bet_details(formats: Formats, bet: Bet, history: Sequence[Revision]) -> list
         figure("at the close", percent(bet.closing_probability)),
         figure("CLV", signed_percent(bet.clv)),
     ]
-    words = [Span(" ".join(f"#{tag}" for tag in bet.tags), "accent"), bet.note]
+    words: list[Styled] = [Span(" ".join(f"#{tag}" for tag in bet.tags), "accent"), bet.note]
     lines = [_leg_line(formats, leg, len(bet.legs) > 1) for leg in bet.legs]
     lines += [joined(money), joined(view), joined(words)]
     lines += [_revision_line(formats, revision) for revision in reversed(history)]

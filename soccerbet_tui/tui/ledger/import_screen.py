@@ -22,12 +22,22 @@ from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import Dialog
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane
-from soccerbet_tui.tui.ledger.bet_views import BET_COLUMNS, bet_row
+from soccerbet_tui.tui.ledger.bet_views import bet_row
 from soccerbet_tui.tui.ledger.paths import path_field
 
 _TITLE = "Import a bet history"
 _INTRO = "Your own spreadsheet (CSV or xlsx), Betfair's settled bets, or an export of ours."
 _DATES = {"": "as the file shows", "day-first": "day first", "month-first": "month first"}
+_BETS = [
+    Column("Date"),
+    Column("Match", shrink=8, grow=True),
+    Column("Selection", shrink=6),
+    Column("Odds", right=True),
+    Column("Stake", right=True),
+    Column("Account", shrink=8, drop=2),
+    Column("Status", drop=1),
+    Column("Profit", right=True),
+]
 _UNUSED = "not used"
 _BETS_SHOWN = 200
 _LINES_SHOWN = 50
@@ -54,7 +64,7 @@ class ImportScreen(Dialog[bool]):
     DEFAULT_CSS = """
     ImportScreen > Pane { width: 130; height: 100%; max-height: 40; }
     ImportScreen Horizontal { height: 1fr; }
-    ImportScreen #columns { width: 26; }
+    ImportScreen #columns { width: 25%; min-width: 22; }
     ImportScreen #findings { height: auto; max-height: 7; }
     """
 
@@ -70,7 +80,7 @@ class ImportScreen(Dialog[bool]):
         )
         self.findings = RowList(cursor=False, empty=_INTRO, id="findings")
         self.columns = RowList([Column(shrink=6, grow=True), Column()])
-        self.bets = RowList(list(BET_COLUMNS.values())[1:9])
+        self.bets = RowList(_BETS)
         self._chosen: dict[str, str] = {}
         self._preview: _Preview | None = None
 
@@ -78,7 +88,7 @@ class ImportScreen(Dialog[bool]):
         yield self.fields
         with Horizontal():
             columns = Pane(self.columns, id="columns")
-            columns.set_title("Columns", "enter changes one")
+            columns.set_title("Columns", "enter changes")
             yield columns
             yield Pane(self.bets, title="Preview")
         yield self.findings
@@ -152,7 +162,7 @@ class ImportScreen(Dialog[bool]):
         bets = [*report.bets, *report.finished][:_BETS_SHOWN] if report else []
         rows = [Row(n, bet_row(formats, bet).cells[1:9]) for n, bet in enumerate(bets)]
         if report and report.movements and not rows:
-            rows = [Row(0, ["", "Money movements alone"])]
+            rows = [Row(0, ["", "No bets, only money"])]  # Enter needs a row to be pressed on.
         self.bets.show(rows, empty="")
         self._say("\n".join(report.lines()) if report else preview.fault, "" if report else "loss")
         is_ready = bool(report and report.changes_anything)
