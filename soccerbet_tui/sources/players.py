@@ -9,6 +9,8 @@ from datetime import date
 from typing import NamedTuple
 
 from soccerbet_tui.core.clock import YEARS
+from soccerbet_tui.core.club_names import name_key
+from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.players import DEFENDER, FORWARD, GOALKEEPER, MIDFIELDER, Player, Roster
 from soccerbet_tui.core.reports import LeftOut
 from soccerbet_tui.core.seasons import parse_season
@@ -24,6 +26,12 @@ _RATING = ("rating", "overall", "OVR")
 _MINUTES = ("minutes", "minutes_played_overall", "minutes played", "mins", "min")
 _BORN = ("birthdate", "birthday_GMT", "date of birth", "dob", "born")
 _KNOWN_FROM = ("known from", "as of", "date")
+_NEEDED = {
+    "name": _NAME,
+    "club": _CLUB,
+    "position": _POSITION,
+    "rating or minutes": _RATING + _MINUTES,
+}
 
 # The first that fits counts: a defensive midfielder is a midfielder, and a wing back a defender.
 _POSITIONS = {
@@ -50,15 +58,20 @@ class _Dating(NamedTuple):
 
 
 def recognises(table: Table) -> bool:
-    return all(table.find(*names) for names in (_NAME, _CLUB, _POSITION, _RATING + _MINUTES))
+    """With one column short too, so that the message can name it."""
+    return len(_missing(table)) <= 1
 
 
 def read_players(
     table: Table, today: date, known_from: date | None = None, order: DateOrder | None = None
 ) -> PlayersFile:
     """A file that shows no date, and is given none, is known from today."""
+    if missing := _missing(table):
+        raise UserError(f"It lists players, but has no column for their {missing[0]}.")
     names, clubs = ([clean(html.unescape(c)) for c in table.column(*n)] for n in (_NAME, _CLUB))
+    spellings = {name_key(club): club for club in reversed(clubs)}
     written = table.column(*_NAME)
+    figures = list(zip(table.column(*_RATING), table.column(*_MINUTES), strict=True))
     positions = [_position(cell) for cell in table.column(*_POSITION)]
     ratings, notes = _ratings(table)
     minutes = [parse_number(_THOUSANDS.sub("", cell)) for cell in table.column(*_MINUTES)]
@@ -82,11 +95,11 @@ def read_players(
             left_out.add("no known position", number)
         elif dating is None:
             left_out.add("no date", number)
-        elif problem := _problem(rating, played):
+        elif problem := _problem(rating, played, figures[at]):
             left_out.add(problem, number)
         else:
             player = Player(names[at], position, rating, played, str(born.date) if born else "")
-            lists[clubs[at], leagues[at], dating][player] = None
+            lists[spellings[name_key(clubs[at])], leagues[at], dating][player] = None
     contents = sorted(repr((key[0], player)) for key, each in lists.items() for player in each)
     file = hashlib.sha256("".join(contents).encode()).hexdigest()[:24]
     rosters = [
@@ -94,6 +107,10 @@ def read_players(
         for (club, league, dating), players in lists.items()
     ]
     return PlayersFile(rosters, left_out, notes)
+
+
+def _missing(table: Table) -> list[str]:
+    return [what for what, names in _NEEDED.items() if not table.find(*names)]
 
 
 def _position(cell: str) -> int | None:
@@ -109,7 +126,9 @@ def _ratings(table: Table) -> tuple[list[float], list[str]]:
     return ratings, []
 
 
-def _problem(rating: float | None, minutes: float | None) -> str:
+def _problem(rating: float | None, minutes: float | None, cells: tuple[str, str]) -> str:
+    if any(n is None and not is_blank(c) for n, c in zip((rating, minutes), cells, strict=True)):
+        return "a rating or minutes that is not a number"
     if rating is None and minutes is None:
         return "no rating and no minutes"
     if rating is not None and not 0 < rating <= 100:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.matches import Score
 from soccerbet_tui.core.reports import LeftOut
 from soccerbet_tui.core.xg import FIVETHIRTYEIGHT, FOOTYSTATS, XgRow
@@ -66,6 +67,9 @@ def recognises(table: Table) -> bool:
 def read_xg(table: Table, order: DateOrder | None = None) -> tuple[list[XgRow], LeftOut]:
     """A plain sheet's leagues are as it names them."""
     layout = _layout(table) or _PLAIN
+    for names in (layout.date, layout.home_xg, layout.away_xg):
+        if not table.find(*names):
+            raise UserError(f"It lists xG, but has no column {names[0]}.")
     # FootyStats writes `Aug 10 2018 - 7:00pm`.
     moments = read_dates([cell.split(" - ")[0] for cell in table.column(*layout.date)], order)
     homes, aways = table.column(*layout.home), table.column(*layout.away)
@@ -101,8 +105,7 @@ def _layout(table: Table) -> _Layout | None:
     if not table.find(*_GOALS_HEADINGS, "B365H", "home odds"):
         layouts.append(_PLAIN)
     for layout in layouts:
-        needed = (layout.date, layout.home, layout.away, layout.home_xg, layout.away_xg)
-        if all(table.find(*names) for names in needed):
+        if all(table.find(*n) for n in (layout.home, layout.away, layout.home_xg + layout.away_xg)):
             return layout
     return None
 

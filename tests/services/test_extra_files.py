@@ -1,5 +1,6 @@
 from datetime import UTC, date, datetime
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from soccerbet_tui.core.clock import Clock
 from soccerbet_tui.services import aliases
 from soccerbet_tui.services.club_profiles import club_profiles
-from soccerbet_tui.services.forecasting import load_history
+from soccerbet_tui.services.forecasting import forecast_range, load_history
 from soccerbet_tui.services.squads import attach_squads, squads_digest
 from soccerbet_tui.services.unjoined import everything_unjoined
 from tests.listings import store_matches as store
@@ -127,7 +128,33 @@ def test_clubs_lists_averages_and_ratings(workspace, rows):
     assert found["Ashford"]["overall"] == ""
 
 
-def test_a_file_with_no_usable_row_fails_with_the_cause(run, tmp_path):
-    path = tmp_path / "players.csv"
-    path.write_text("name,club,position,rating\nVale,Ashford,Coach,70\n")
-    assert "no known position (row 2)" in run("import", path, fails=True).stderr
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name,club,position,rating\nA,Ashford,Coach,70", "no known position (row 2)"),
+        ("name,club,position,rating,minutes\nA,Ashford,GK,good,9", "not a number (row 2)"),
+        ("name,club,rating\nA,Ashford,70", "no column for their position"),
+        ("date,home,away,home_xg\n2025-08-16,Ashford,Belmont,1", "no column away xG"),
+    ],
+)
+def test_an_unusable_file_fails_with_the_cause(run, tmp_path, text, cause):
+    path = tmp_path / "file.csv"
+    path.write_text(text)
+    assert cause in run("import", path, fails=True).stderr
+
+
+def test_a_club_typed_two_ways_is_one_squad(workspace):
+    store(workspace, RESULTS)
+    store(workspace, squad("Ashford", 80, "2025-08-01") + "\nB,ASHFORD.,GK,90,2025-08-01")
+    assert goalkeepers(workspace)[0] == [90, 0]
+
+
+def test_the_samples_join_and_give_the_regressions_every_feature(workspace, run, rows):
+    names = ("xg", "footystats-matches", "fivethirtyeight", "players", "fifa-ratings")
+    names += ("footystats-players", "season")
+    run("import", *(Path(__file__).parents[2] / "data" / f"{name}.csv" for name in names))
+    assert rows("clubs", "--unjoined") == []
+    table, forecasts = forecast_range(workspace, "gam", ["E0"], None, None)
+    assert not np.isnan(table.xg).any()
+    assert not np.isnan(table.squads[-10:]).any()
+    assert forecasts.notes[-1].startswith("Used odds, form, xG, squads.")

@@ -31,7 +31,8 @@ class Seasons:
         self._workspace, self.league, self.years = workspace, league, years
         self._dates = date(years[0], 7, 1), date(years[-1] + 1, 8, 31)
         table = load_table(workspace.cache, workspace.clock, [league], *self._dates)
-        self.table = table[table.played & np.isin(table.season, years)]
+        # The demo's leagues have real codes, but its matches prove nothing.
+        self.table = table[table.played & np.isin(table.season, years) & (not workspace.demo)]
         self._played = Counter(self.table.season.tolist())
 
     def lacks(self, years: Iterable[int] | None = None) -> list[str]:
