@@ -17,7 +17,7 @@ TABLE_COLUMNS = (
     Column("", right=True),
     Column("club", shrink=12, grow=True),
     Column("P", right=True),
-    *(Column(title, right=True, drop=3) for title in "WDL"),
+    Column(" W  D  L", right=True, drop=3),
     Column("goals", right=True, drop=4),
     Column("GD", right=True),
     Column("pts", right=True),
@@ -28,7 +28,6 @@ TABLE_COLUMNS = (
     *(Column(title, right=True) for title in ("title", "top 4", "down")),
 )
 PLACE_COLUMNS = (Column("place", right=True), Column("chance", right=True), Column("", shrink=4))
-_BAR_WIDTH = 20
 _LEAST_SHOWN = 0.005
 
 
@@ -41,10 +40,8 @@ def table_rows(
         cells: list[Styled] = [
             Span(str(place), "muted"),
             record.club,
-            *(
-                Span(str(n), "muted")
-                for n in (record.played, record.won, record.drawn, record.lost)
-            ),
+            Span(str(record.played), "muted"),
+            Span(f"{record.won:2} {record.drawn:2} {record.lost:2}", "muted"),
             Span(f"{record.scored}-{record.conceded}", "muted"),
             f"{record.goal_difference:+}" if record.goal_difference else "0",
             Span(str(record.points), "strong"),
@@ -63,10 +60,10 @@ def table_rows(
     return rows
 
 
-def place_rows(prospect: "Prospect") -> list[Row]:
+def place_rows(prospect: "Prospect", bar_width: int) -> list[Row]:
     likeliest = max(prospect.places)
     return [
-        Row(place, [str(place), _chance(p, ""), Span(bar(p / likeliest, _BAR_WIDTH), "accent")])
+        Row(place, [str(place), _chance(p, ""), Span(bar(p / likeliest, bar_width), "accent")])
         for place, p in enumerate(prospect.places, 1)
         if p >= _LEAST_SHOWN
     ]
@@ -94,4 +91,4 @@ def _chance(share: float, tone: str) -> Span:
     """Rounding never makes the unlikely look impossible, or the likely certain."""
     if share < _LEAST_SHOWN:
         return Span("<1%" if share else "·", "muted")
-    return Span(">99%" if 1 - _LEAST_SHOWN < share < 1 - 1e-9 else f"{share:.0%}", tone)
+    return Span(">99%" if share > 1 - _LEAST_SHOWN else f"{share:.0%}", tone)

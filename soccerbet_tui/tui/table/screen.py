@@ -82,6 +82,9 @@ class TableScreen(BaseScreen):
     def reload(self) -> None:
         self._show(league_table(self.workspace, self.table.league))
 
+    def on_resize(self) -> None:
+        self._show_club()
+
     def on_row_list_highlighted(self) -> None:
         self._show_club()
 
@@ -140,7 +143,8 @@ class TableScreen(BaseScreen):
         club, place = str(self.clubs.key or ""), self.clubs.index
         self.panes[1].set_title(f"2 Rating: {club}" if club else "2 Rating")
         prospect = self.prospects.get(club)
-        self.places.show(place_rows(prospect) if prospect else [], empty=self.why_not)
+        bar_width = max(self.size.width // 3 - 20, 1)
+        self.places.show(place_rows(prospect, bar_width) if prospect else [], empty=self.why_not)
         self.profile.show(*profile_lines(self.profiles.get(club)))
         lines = []
         if self.strengths and place is not None:
@@ -148,7 +152,7 @@ class TableScreen(BaseScreen):
             lines = [Series(days.tolist(), ratings.tolist())]
         self.chart.show(
             lines,
-            x_format=lambda day: f"{date.fromordinal(max(round(day), 1)):%b %y}",
+            x_format=lambda day: f"{date.fromordinal(max(round(day), 1)):%b %Y}",
             y_format="{:+.1f}".format,
             caption="goals a game better than the average club",
             empty="It has no rating history in this division." if self.strengths else self.why_not,
