@@ -125,8 +125,11 @@ def exported(workspace, export_format="csv"):
 
 def contents(workspace):
     listed = sorted(bets.list_bets(workspace, BetFilter(paper=None)), key=lambda bet: bet.bet_id)
-    held = {account: sums for account, sums in money(workspace).items() if any(sums)}
-    return [replace(bet, bet_id=0) for bet in listed], accounts.movements(workspace), held
+    return (
+        [replace(bet, bet_id=0) for bet in listed],
+        accounts.movements(workspace),
+        money(workspace),
+    )
 
 
 @pytest.fixture(scope="module")

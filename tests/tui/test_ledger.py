@@ -95,7 +95,7 @@ async def test_settling_paying_cashing_out_reopening_and_removing(funded):
     async with ledger(funded) as user:
         await user.press("c", *"30", "tab", *"40", "enter", "t", *"2-0", "enter")
         assert state(funded, bet_id) == ("won", 30_00 + 126_00 - 100_00)
-        await user.press("r", "tab", *"125", "enter")
+        await user.press("r", "tab", *"125", "enter", "r", "enter")
         assert state(funded, bet_id) == ("won", 55_00)
         await user.press("r", "left", "enter")
         assert state(funded, bet_id) == ("void", -10_00)
@@ -194,8 +194,8 @@ async def test_a_column_is_mapped_and_the_date_order_chosen(workspace, tmp_path)
     assert str(get_bet(workspace, 1).day) == "2026-02-03"
 
 
-@pytest.mark.parametrize("text", [" ".join(AWKWARD[:2]), " ".join(AWKWARD[2:])])
-async def test_awkward_text_stays_text_everywhere(funded, text, tmp_path):
+async def test_awkward_text_stays_text_everywhere(funded, tmp_path):
+    text = " ".join(AWKWARD)
     shown = text.replace("\x1b", "")
     deposit(funded, text, 5_00, text)
     settle_by_hand(
@@ -203,7 +203,10 @@ async def test_awkward_text_stays_text_everywhere(funded, text, tmp_path):
     )
     path = tmp_path / "[b].csv"
     path.write_text(f"Date,Odds,Stake,Bet,{text}\n2026-02-07,2,1,{text},x\n")
-    visits = ["1", "e", "r", "t", "c", "X", "enter", "4", "w", "c", "6", "enter"]
+    place(funded, account=text)
+    travel(funded, "2026-02-12")
+    load(funded, match_line("Ashford", "Belmont", "1-0", "10/02/2026"))
+    visits = ["5", "1", "e", "r", "t", "c", "X", "enter", "4", "w", "c", "6", "enter"]
     async with ledger(funded, (160, 40)) as user:
 
         def is_shown():

@@ -150,6 +150,19 @@ async def test_a_free_paper_bet_outside_our_data(workspace):
     assert money(workspace) == {"Bet365": (1000_00, 0)}
 
 
+async def test_awkward_text_stays_text(workspace):
+    text = "=1+1 [/] '; DROP TABLE\x1b"
+    async with slip(workspace) as user:
+        for name in ("match", "selection", "account", "tags", "note"):
+            user.screen.fields.set_text(name, text)
+        await user.press("tab", "tab", "2", "tab", "tab", "tab", "5")
+        assert user.line(f"more than the £0.00 in {text[:-1]}") and "\x1b" not in user.text
+        await user.press("enter")
+        assert text[:-1] in user.toasts
+    [bet] = recorded(workspace)
+    assert {bet.title, bet.pick, bet.account, bet.note} == {text[:-1]}
+
+
 @given(
     st.fractions(Fraction(10001, 10000), 1000, max_denominator=10_000),
     st.sampled_from(("decimal", "fractional", "american")),

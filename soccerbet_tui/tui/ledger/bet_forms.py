@@ -7,7 +7,7 @@ from soccerbet_tui.core.bet_rules import parse_score
 from soccerbet_tui.core.bet_words import describe_bet, score_text
 from soccerbet_tui.core.bets import VERDICTS, Bet, CashOut, Status, outside_match
 from soccerbet_tui.core.ledger import Receipt, account_key
-from soccerbet_tui.core.money import parse_amount, parse_money, plain_money
+from soccerbet_tui.core.money import Money, parse_amount, parse_money, plain_money
 from soccerbet_tui.services import corrections
 from soccerbet_tui.services.settlement import type_bet_score
 from soccerbet_tui.services.slip import account_names, typed_selection
@@ -79,15 +79,21 @@ def result_form(workspace: Workspace, bet: Bet, place: int | None) -> Form[Recei
     fields = [Field("result", "Result", now or "", Status, choices=[v.value for v in VERDICTS])]
     if place is None:
         hint = "the whole return, if not as below"
-        fields.append(Field("paid", "Really paid", "", terms.optional(parse_money), hint))
+        paid = "" if bet.paid is None else plain_money(bet.paid)
+        fields.append(Field("paid", "Really paid", paid, terms.optional(parse_money), hint))
+
+    def really_paid(values: Values) -> Money | None:
+        """What was paid for one result does not carry over to another."""
+        is_stale = values["result"] is not bet.result and values.get("paid") == bet.paid
+        return None if is_stale else values.get("paid")
 
     def outcome(values: Values) -> list[Styled]:
         if place is not None:
             return []
-        return [_returns(formats, replace(bet, verdict=values["result"], paid=values["paid"]))]
+        return [_returns(formats, replace(bet, verdict=values["result"], paid=really_paid(values)))]
 
     def settle(values: Values) -> Receipt:
-        verdict, paid = values["result"], values.get("paid")
+        verdict, paid = values["result"], really_paid(values)
         if place is None and verdict is bet.result and bet.status is not Status.REVIEW:
             return corrections.edit_bet(workspace, bet.bet_id, paid=paid)
         return corrections.settle_by_hand(workspace, bet.bet_id, verdict, paid=paid, leg=place)

@@ -79,7 +79,13 @@ def filter_form(where: BetFilter, in_use: Mapping[str, Sequence[str]]) -> Form[B
     fields = [
         choice("status", list(_STATUSES), _status_name(where)),
         *(choice(name, in_use[name], getattr(where, name)) for name in _NAMED),
-        Field("first", "From", str(where.first or ""), optional(read_day), "2025-08-01"),
+        Field(
+            "first",
+            "From",
+            str(where.first or ""),
+            optional(read_day),
+            "any date, or as 2025-08-01",
+        ),
         Field("last", "To", str(where.last or ""), optional(read_day)),
         Field("text", "Words", where.text),
         Field("money", "Money", "paper" if where.paper else "real", choices=("real", "paper")),

@@ -30,8 +30,8 @@ _INTRO = "Your own spreadsheet (CSV or xlsx), Betfair's settled bets, or an expo
 _DATES = {"": "as the file shows", "day-first": "day first", "month-first": "month first"}
 _BETS = [
     Column("Date"),
-    Column("Match", shrink=8, grow=True),
-    Column("Selection", shrink=6),
+    Column("Match", shrink=6, grow=True),
+    Column("Selection", shrink=10),
     Column("Odds", right=True),
     Column("Stake", right=True),
     Column("Account", shrink=8, drop=2),
