@@ -29,8 +29,8 @@ _NAMED = 4
 Outcome = tuple[str, list[str]]  # A summary, and notes.
 
 
-def recognises(table: Table) -> bool:
-    return xg.recognises(table) or players.recognises(table)
+def recognises(table: Table, league: str) -> bool:
+    return xg.recognises(table, league) or players.recognises(table)
 
 
 def import_table(workspace: Workspace, table: Table, options: "ImportOptions") -> Outcome:

@@ -33,7 +33,7 @@ def read_by_kind(
     tables = read_tables(raw)
     if options.columns or any(history_columns.is_history(table.titles) for table in tables):
         return history
-    if extras := [table for table in tables if extra_files.recognises(table)]:
+    if extras := [table for table in tables if extra_files.recognises(table, options.league)]:
         return partial(_import_extras, workspace, name, extras, options)
     zone = options.timezone or workspace.settings.timezone
     own = [*own_leagues(workspace), *(code for code in leagues if code not in LEAGUES)]

@@ -1,6 +1,7 @@
 """xG from FootyStats' match files, FiveThirtyEight's forecasts and plain sheets."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ from soccerbet_tui.core.reports import LeftOut
 from soccerbet_tui.core.xg import FIVETHIRTYEIGHT, FOOTYSTATS, XgRow
 from soccerbet_tui.sources.cells import is_blank, parse_number
 from soccerbet_tui.sources.dates import DateOrder, read_dates
-from soccerbet_tui.sources.table import Table
+from soccerbet_tui.sources.table import Table, heading
 
 Names = tuple[str, ...]
 
 _MOST_XG = 15
 _MOST_GOALS = 50
+_LEAGUE_HEADINGS = ("league", "div", "division", "competition")
 _GOALS_HEADINGS = ("FTHG", "HG", "home goals", "home score", "score", "result", "FT")
 
 # FiveThirtyEight's numbers for the leagues that have a code here.
@@ -35,7 +37,7 @@ class _Layout(NamedTuple):
     away: Names
     home_xg: Names
     away_xg: Names
-    goals: tuple[str, str] = ("", "")
+    goals: tuple[str, str] = ("home goals", "away goals")
 
 
 _FIVETHIRTYEIGHT = _Layout(
@@ -60,8 +62,13 @@ _PLAIN = _Layout(
 )
 
 
-def recognises(table: Table) -> bool:
-    return _layout(table) is not None
+def recognises(table: Table, league: str = "") -> bool:
+    """A plain sheet with odds, or with scores and a league, makes matches: it has its own reader."""
+    layout = _layout(table)
+    if layout is not _PLAIN:
+        return layout is not None
+    results = table.find(*_GOALS_HEADINGS) and (league or table.find(*_LEAGUE_HEADINGS))
+    return not (results or table.find("B365H", "home odds"))
 
 
 def read_xg(table: Table, order: DateOrder | None = None) -> tuple[list[XgRow], LeftOut]:
@@ -71,7 +78,9 @@ def read_xg(table: Table, order: DateOrder | None = None) -> tuple[list[XgRow], 
         if not table.find(*names):
             raise UserError(f"It lists xG, but has no column {names[0]}.")
     # FootyStats writes `Aug 10 2018 - 7:00pm`.
-    moments = read_dates([cell.split(" - ")[0] for cell in table.column(*layout.date)], order)
+    moments = read_dates(
+        [re.split(" [-–—] ", cell)[0] for cell in table.column(*layout.date)], order
+    )
     homes, aways = table.column(*layout.home), table.column(*layout.away)
     xg_cells = list(zip(table.column(*layout.home_xg), table.column(*layout.away_xg), strict=True))
     scores = list(map(_score, *(table.column(name) for name in layout.goals)))
@@ -89,7 +98,7 @@ def read_xg(table: Table, order: DateOrder | None = None) -> tuple[list[XgRow], 
             left_out.add("no date", number)
         elif is_blank(homes[at]) or is_blank(aways[at]):
             left_out.add("no club", number)
-        elif layout is _FOOTYSTATS and statuses[at].casefold() not in ("complete", ""):
+        elif layout is _FOOTYSTATS and heading(statuses[at]) not in ("complete", ""):
             left_out.add("not played", number)
         elif not (xg or forecasts[at]):
             left_out.add("no xG" if all(map(is_blank, xg_cells[at])) else "unusable xG", number)
@@ -100,11 +109,7 @@ def read_xg(table: Table, order: DateOrder | None = None) -> tuple[list[XgRow], 
 
 
 def _layout(table: Table) -> _Layout | None:
-    # A plain sheet with scores is a results file, whose own reader takes its xG.
-    layouts = [_FIVETHIRTYEIGHT, _FOOTYSTATS]
-    if not table.find(*_GOALS_HEADINGS, "B365H", "home odds"):
-        layouts.append(_PLAIN)
-    for layout in layouts:
+    for layout in (_FIVETHIRTYEIGHT, _FOOTYSTATS, _PLAIN):
         if all(table.find(*n) for n in (layout.home, layout.away, layout.home_xg + layout.away_xg)):
             return layout
     return None
@@ -112,7 +117,7 @@ def _layout(table: Table) -> _Layout | None:
 
 def _leagues(table: Table, layout: _Layout) -> Sequence[str | None]:
     if layout is not _FIVETHIRTYEIGHT:
-        return table.column("league", "div", "division", "competition")
+        return table.column(*_LEAGUE_HEADINGS)
     digits = ("".join(filter(str.isdecimal, cell))[:4] for cell in table.column("league_id"))
     return [_LEAGUE_IDS.get(int(number or 0)) for number in digits]
 

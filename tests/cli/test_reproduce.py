@@ -53,7 +53,7 @@ def test_rankings_are_near_the_article_and_only_hindsight_profits_at_real_odds(r
             row["published"], abs=0.03 if row["hindsight"] else 0.06
         )
         assert row["fair"] < 0
-    for row in rows[8:13]:
+    for row in rows[10:15]:
         assert row["ours"] == pytest.approx(row["published"], abs=1.1)
 
 

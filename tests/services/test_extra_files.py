@@ -61,6 +61,17 @@ def test_xg_for_a_match_that_is_not_stored_is_listed_and_makes_none(workspace, r
     assert [row["name"] for row in rows("clubs", "--unjoined")] == ["Corby v Ashford"]
 
 
+def test_xg_with_scores_joins_unless_it_is_given_a_league_of_its_own(workspace):
+    text = (
+        "date,home,away,home goals,away goals,home xG,away xG\n2025-08-16,Ashford,Belmont,2,1,3,4"
+    )
+    store(workspace, RESULTS)
+    store(workspace, text)
+    assert load_history(workspace, ["E0"]).xg[0].tolist() == [3, 4]
+    store(workspace, text, league="Valley League")
+    assert load_history(workspace, ["Valley League"]).goals.tolist() == [[2, 1]]
+
+
 def test_players_count_only_from_the_cut_off_after_they_were_known(workspace):
     store(workspace, squad("Ashford Town", 80, "2025-08-16"))
     store(workspace, RESULTS)
@@ -156,5 +167,5 @@ def test_the_samples_join_and_give_the_regressions_every_feature(workspace, run,
     assert rows("clubs", "--unjoined") == []
     table, forecasts = forecast_range(workspace, "gam", ["E0"], None, None)
     assert not np.isnan(table.xg).any()
-    assert not np.isnan(table.squads[-10:]).any()
+    assert not np.isnan(attach_squads(workspace, table).squads[-10:]).any()
     assert forecasts.notes[-1].startswith("Used odds, form, xG, squads.")

@@ -103,6 +103,12 @@ def reproduce(workspace: Workspace, progress: Progress) -> Findings:
     name = "Odds fixed at 2.12, 3.64, 3.94"
     figures.append(Figure(name, "yield", 0.661, at_fixed_odds, yield_of(fair, _BOLD)))
 
+    for variant in ("fitted", "mixture"):
+        options = _OPTIONS | {"variant": variant}
+        chances = seasons.replayed("rankings", options, _FIVE_SEASONS, progress).result
+        name = f"The {variant} variant: m > 1, Kelly units"
+        figures.append(Figure(name, "yield", fair=yield_of(chances, _KELLY)))
+
     everything = place_bets(table, as_forecasts(views[_LIVE]), prices, _strategy("flat", None))
     for year, published in zip(_FIVE_SEASONS, _IMPLIED_RETURNS, strict=True):
         returned = None if seasons.lacks([year]) else _implied_return(everything, table, year)
