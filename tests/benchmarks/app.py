@@ -49,24 +49,32 @@ _BYTECODE = tempfile.TemporaryDirectory()
 DOWNLOADED = ("N1", "B1", "P1", "T1", "G1")
 
 
+def environment(football_data="http://127.0.0.1:9"):
+    return os.environ | {
+        # An installed package has its bytecode, whatever this shell says.
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": os.environ.get("PYTHONPYCACHEPREFIX") or _BYTECODE.name,
+        "TERM": "xterm-256color",
+        "COLORTERM": "truecolor",
+        "SOCCERBET_FOOTBALL_DATA_URL": football_data,
+        "SOCCERBET_OPENFOOTBALL_URL": football_data,
+        "SOCCERBET_ODDS_API_URL": "http://127.0.0.1:9",
+    }
+
+
+def megabytes(usage):
+    """A child's peak is never below its parent's size when it was started."""
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
 class Terminal:
     def __init__(self, command, football_data="http://127.0.0.1:9", size=(120, 40)):
         self._ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
-        environment = os.environ | {
-            # An installed package has its bytecode, whatever this shell says.
-            "PYTHONDONTWRITEBYTECODE": "",
-            "PYTHONPYCACHEPREFIX": _BYTECODE.name,
-            "TERM": "xterm-256color",
-            "COLORTERM": "truecolor",
-            "SOCCERBET_FOOTBALL_DATA_URL": football_data,
-            "SOCCERBET_OPENFOOTBALL_URL": football_data,
-            "SOCCERBET_ODDS_API_URL": "http://127.0.0.1:9",
-        }
         self.seen = ""
         self._since = time.perf_counter()
         self.process = subprocess.Popen(
-            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment(football_data)
         )
         os.close(theirs)
 
@@ -74,13 +82,14 @@ class Terminal:
         """Seconds from the last key, or from the start, until this text appeared."""
         while not re.search(pattern, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.seen)):
             if not self._read(patience):
+                self.process.kill()
                 raise TimeoutError(f"{pattern!r} never appeared after: {self.seen[-300:]!r}")
         return time.perf_counter() - self._since
 
     def press(self, keys, answer):
         self.seen, self._since = "", time.perf_counter()
         os.write(self._ours, keys.encode())
-        return self.wait_for(answer)
+        return self.wait_for(answer, patience=10)
 
     def rest(self, quiet=0.1, at_most=120):
         """Until nothing has been drawn for a while."""
@@ -96,7 +105,7 @@ class Terminal:
         self.process.returncode = os.waitstatus_to_exitcode(status)
         os.close(self._ours)
         assert self.process.returncode == 0, self.seen[-500:]
-        return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return megabytes(usage)
 
     def _read(self, patience):
         try:
@@ -116,7 +125,7 @@ def launch(folder, as_of, **options):
 def warmed(folder, as_of, **options):
     """The app once its forecasts and its track record are worked out."""
     app = launch(folder, as_of, **options)
-    app.wait_for(r"a month|no track record")
+    app.wait_for(r"a month|no track record|no tips")
     app.rest(quiet=1)
     return app
 
@@ -145,7 +154,7 @@ def key_times(folder, as_of=AS_OF, repeats=5):
         "match tab": [("t", "chance"), ("t", "margin"), ("\x1b[D", "chance"), ("\x1b[D", "take")],
         "ledger": [("L", "Ledger"), ("W", "Fixtures")],
         "lab": [("B", "Lab"), (ESCAPE, "Fixtures")],
-        "table": [("T", "Table"), ("W", "Fixtures")],
+        "table": [("T", "pts"), ("W", "Fixtures")],
         "settings": [("S", "Currency"), ("W", "Fixtures")],
         "slip": [("b", "Stake"), (ESCAPE, "Fixtures")],
         "find": [("/", "Find a match"), (ESCAPE, "Fixtures")],

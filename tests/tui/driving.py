@@ -1,6 +1,7 @@
 """Driving the app with real keys, and reading what is on its screen."""
 
 import asyncio
+import re
 import time
 from contextlib import asynccontextmanager
 
@@ -29,8 +30,9 @@ class Driver:
         return "\n".join(notification.message for notification in self.app._notifications)
 
     def line(self, containing):
-        """The first line on screen with this text."""
-        found = [line for line in self.text.splitlines() if containing in line]
+        """The first line on screen with this text, however wide its gaps."""
+        pattern = " +".join(map(re.escape, containing.split(" ")))
+        found = [line for line in self.text.splitlines() if re.search(pattern, line)]
         assert found, f"{containing!r} is not on screen:\n{self.text}"
         return found[0]
 

@@ -93,7 +93,7 @@ async def test_a_picker_narrows_and_ticks(workspace):
         await user.press(*"serie b", "enter")
         assert user.answers == ["Serie B"]
     async with drive_screen(workspace, Picker("Leagues", rows, ticked=["Serie A"])) as user:
-        await user.press(*"super", "space", *"serie", "space", "enter")
+        await user.press(*"super", "tab", *"serie", "up", "space", "enter")
         assert user.answers == [["Süper Lig"]]
 
 

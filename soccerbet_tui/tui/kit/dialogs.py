@@ -75,7 +75,7 @@ class Form(Dialog[Answer]):
 class Picker(Dialog[Any]):
     """Type to narrow the rows. The answer is a row's key.
 
-    Given `ticked`, Space ticks rows, and the answer is the list of their keys.
+    Given `ticked`, the answer is a list of keys. Tab ticks a row, as does Space between searches.
     """
 
     DEFAULT_CSS = """
@@ -88,7 +88,8 @@ class Picker(Dialog[Any]):
         Binding("up", "move(-1)", "up"),
         Binding("pagedown", "move(10)", "a page down"),
         Binding("pageup", "move(-10)", "a page up"),
-        Binding("space", "tick", "tick", priority=True),
+        Binding("tab", "tick", "tick"),
+        Binding("space", "space", "tick", priority=True),
     ]
 
     def __init__(
@@ -102,7 +103,7 @@ class Picker(Dialog[Any]):
         intro: Sequence[Styled] = (),
         hint: str = "",
     ) -> None:
-        keys = "enter choose" if ticked is None else "space tick · enter done"
+        keys = "enter choose" if ticked is None else "tab or space tick · enter done"
         super().__init__(title, f"{hint or keys} · esc cancel")
         self.ticked = None if ticked is None else dict.fromkeys(ticked)
         self.search = TextBox(placeholder="type to find")
@@ -110,6 +111,7 @@ class Picker(Dialog[Any]):
         marks = [] if ticked is None else [Column()]
         self.list = RowList([*marks, *columns], empty="Nothing matches.")
         self.list.can_focus = False
+        self._typing = False
         self._intro, self._current = intro, current
         self._rows, self._words = rows, [_words(row) for row in rows]
         height = len(rows) + any(column.title for column in columns) + 4
@@ -127,7 +129,8 @@ class Picker(Dialog[Any]):
 
     def on_input_changed(self) -> None:
         self.list.show(self._matching())
-        if self.search.value:
+        self._typing = bool(self.search.value)
+        if self._typing:
             self.list.rewind()
 
     def on_input_submitted(self) -> None:
@@ -145,9 +148,13 @@ class Picker(Dialog[Any]):
             (self.accept if self.ticked is None else self.action_tick)()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "tick" or self.ticked is not None
+        return action != "space" or not (self._typing or self.ticked is None)
+
+    def action_space(self) -> None:
+        self.action_tick()
 
     def action_move(self, step: int) -> None:
+        self._typing = False
         self.list.action_move(step)
 
     def action_tick(self) -> None:
@@ -156,6 +163,7 @@ class Picker(Dialog[Any]):
                 self.ticked[key] = None
             self.list.show(self._matching())
             self.search.select_all()
+            self._typing = False
 
     def _matching(self) -> list[Row]:
         wanted = slug(self.search.value).split("-")

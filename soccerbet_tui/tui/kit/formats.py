@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.money import Money, format_money
@@ -22,7 +23,10 @@ class Formats:
     def __init__(self, workspace: Workspace) -> None:
         self.settings = workspace.settings
         self.now = workspace.clock.now()
-        self._local = workspace.local
+        self._zone = ZoneInfo(self.settings.timezone) if self.settings.timezone else None
+
+    def _local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self._zone)
 
     def money(self, amount: Money | None, *, signed: bool = False) -> str:
         return "" if amount is None else format_money(amount, self.settings.currency, signed=signed)

@@ -15,6 +15,7 @@ class Outlook(NamedTuple):
     trouble: str  # Why the last refresh failed.
     key_hint: str  # What live prices would add, for a user without a key.
     questions: int  # Club names that wait for an answer.
+    awaiting: int  # Open bets whose matches have finished.
 
 
 def open_up(workspace: Workspace) -> str:
@@ -28,6 +29,7 @@ def read_outlook(workspace: Workspace, progress: Progress) -> Outlook:
     from soccerbet_tui.services.aliases import questions
     from soccerbet_tui.services.feed_status import feed_trouble
     from soccerbet_tui.services.live import NO_KEY_HINT, has_key
+    from soccerbet_tui.services.settlement import awaiting_results
     from soccerbet_tui.services.value import find_value
 
     leagues = workspace.settings.leagues
@@ -36,6 +38,7 @@ def read_outlook(workspace: Workspace, progress: Progress) -> Outlook:
         feed_trouble(workspace, leagues),
         "" if has_key(workspace) or not leagues else NO_KEY_HINT,
         len(questions(workspace)),
+        len(awaiting_results(workspace)),
     )
 
 

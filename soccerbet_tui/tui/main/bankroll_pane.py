@@ -7,7 +7,6 @@ from soccerbet_tui.core.ledger import BetFilter
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.services.bets import count_bets, recent_bets
 from soccerbet_tui.services.performance import Overview, overview
-from soccerbet_tui.services.settlement import awaiting_results
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.formats import (
@@ -38,7 +37,6 @@ _BETS_SHOWN = 30
 class Position(NamedTuple):
     overview: Overview
     bets: list[Bet]
-    awaiting: int  # Open bets whose matches have finished.
     in_review: int
 
 
@@ -46,7 +44,6 @@ def read_position(workspace: Workspace) -> Position:
     return Position(
         overview(workspace, points=120),
         recent_bets(workspace, _BETS_SHOWN),
-        len(awaiting_results(workspace)),
         count_bets(workspace, BetFilter(statuses=(Status.REVIEW,), paper=None)),
     )
 
@@ -60,16 +57,17 @@ class BankrollPane(Pane):
         super().__init__(self.figures, self.list, title="4 Bankroll", id="bankroll")
         self._shown: tuple[Position, Formats] | None = None
 
-    def show(self, position: Position, formats: Formats) -> None:
+    def show(self, position: Position, formats: Formats, awaiting: int) -> None:
+        """`awaiting` counts the open bets whose matches have finished."""
         self._shown = position, formats
         settings = formats.settings
         rows = []
         if position.in_review:
             waiting = f"{counted(position.in_review, 'bet')} to review"
             rows.append(note(Span(f"{waiting}: press {key_for(settings, 'review')}", "warning")))
-        if position.awaiting:
-            waiting = f"{counted(position.awaiting, 'result')} due"
-            rows.append(note(Span(f"{waiting}: {key_for(settings, 'refresh')} settles", "warning")))
+        if awaiting:
+            waiting = f"{counted(awaiting, 'result')} due"
+            rows.append(note(Span(f"{waiting}: press {key_for(settings, 'refresh')}", "warning")))
         rows += [_row(bet, formats) for bet in position.bets]
         start = f"Press {key_for(settings, 'bet')} on a price to record one."
         if not position.overview.bankroll.total:

@@ -7,8 +7,8 @@ from soccerbet_tui.core.offers import Offer, Standing
 from soccerbet_tui.core.selections import PRICED_MARKETS, Market, Selection, sides
 from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.tui.kit.columns import Column, Row
-from soccerbet_tui.tui.kit.formats import Formats
 from soccerbet_tui.tui.kit.spans import Span, Styled
+from soccerbet_tui.tui.main.tips import TipFormats
 
 COLUMNS = [
     Column(shrink=9, grow=True),
@@ -31,12 +31,12 @@ class BookKey(NamedTuple):
     lay: bool
 
 
-def book_rows(fixture: Fixture, formats: Formats) -> list[Row]:
+def book_rows(fixture: Fixture, formats: TipFormats) -> list[Row]:
     markets: dict[tuple[Selection, ...], dict[BookKey, dict[Selection, Offer]]] = {}
     for offer in fixture.offers:
         key = BookKey(market_sides(offer.selection), offer.book, offer.lay)
         markets.setdefault(key.sides, {}).setdefault(key, {})[offer.selection] = offer
-    best = {(r.selection, r.best.book): r.best.tier for r in fixture.rows if r.best}
+    best = {(r.selection, r.best.book): formats.tone(r.best) for r in fixture.rows if r.best}
     rows = []
     order = list(Market)
     for group in sorted(markets, key=lambda group: (order.index(group[0].market), group[0].line)):
@@ -46,7 +46,7 @@ def book_rows(fixture: Fixture, formats: Formats) -> list[Row]:
         for key in sorted(markets[group], key=lambda key: (key.book in AGGREGATES, key[1:])):
             offers = [markets[group][key].get(side) for side in group]
             tones = [
-                "" if key.lay or (tier := best.get((side, key.book))) is None else f"strong {tier}"
+                "" if key.lay or (tone := best.get((side, key.book))) is None else f"strong {tone}"
                 for side in group
             ]
             rows += _book(key, offers, tones, formats)
@@ -59,7 +59,7 @@ def market_sides(selection: Selection) -> tuple[Selection, ...]:
 
 
 def _book(
-    key: BookKey, offers: list[Offer | None], tones: list[str], formats: Formats
+    key: BookKey, offers: list[Offer | None], tones: list[str], formats: TipFormats
 ) -> list[Row]:
     quoted = [offer for offer in offers if offer]
     prices: list[Styled] = [

@@ -6,10 +6,11 @@ from itertools import groupby
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME
 from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.tui.kit.columns import Column, Row
-from soccerbet_tui.tui.kit.formats import HELD_MARK, TIER_MARKS, Formats
+from soccerbet_tui.tui.kit.formats import HELD_MARK
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled
 from soccerbet_tui.tui.kit.widgets import Pane
+from soccerbet_tui.tui.main.tips import TipFormats
 
 _SHADES = (("━", "home"), ("─", "draw"), ("━", "away"))
 _LEGEND = "◆ value  ◇ lead  ● your bet"
@@ -27,13 +28,13 @@ class FixturesPane(Pane):
     def __init__(self) -> None:
         self.list = RowList()
         super().__init__(self.list, title="1 Fixtures", id="fixtures")
-        self._shown: tuple[list[Fixture], Collection[str], Formats] | None = None
+        self._shown: tuple[list[Fixture], Collection[str], TipFormats] | None = None
 
     def show(
         self,
         fixtures: list[Fixture],
         held: Collection[str],
-        formats: Formats,
+        formats: TipFormats,
         *,
         empty: str | None = None,
         match_id: str | None = None,
@@ -44,7 +45,7 @@ class FixturesPane(Pane):
         rows = []
         for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
             for place, fixture in enumerate(same_day):
-                marks = [TIER_MARKS[fixture.tier]] if fixture.tier else []
+                marks = [formats.marks[fixture.tier]] if fixture.tier in formats.marks else []
                 marks += [HELD_MARK] if fixture.match.match_id in held else []
                 cells = [
                     Span("" if place else f"{day:%a}", "accent"),
@@ -78,7 +79,7 @@ def _columns(played: bool) -> list[Column]:
     ]
 
 
-def _when(fixture: Fixture, formats: Formats) -> Styled:
+def _when(fixture: Fixture, formats: TipFormats) -> Styled:
     match = fixture.match
     if match.score:
         return Span("{}-{}".format(*match.score).center(5), "strong")
@@ -97,9 +98,9 @@ def _chances(fixture: Fixture, bar: int) -> tuple[Styled, Styled]:
     return result_bar(result, bar), Span(figures, "muted")
 
 
-def _best_odds(fixture: Fixture, formats: Formats) -> list[Styled]:
+def _best_odds(fixture: Fixture, formats: TipFormats) -> list[Styled]:
     best = {verdict.selection: verdict for verdict in reversed(fixture.verdicts)}
     return [
-        Span(formats.odds(v.odds), v.tier if v.tier in TIER_MARKS else "") if v else ""
+        Span(formats.odds(v.odds), formats.tone(v)) if v else ""
         for v in map(best.get, (HOME, DRAW, AWAY))
     ]

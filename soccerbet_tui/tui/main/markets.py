@@ -2,11 +2,12 @@
 
 from soccerbet_tui.core.books import book_title
 from soccerbet_tui.core.selections import Market, Selection
-from soccerbet_tui.core.value import Tier, Verdict
+from soccerbet_tui.core.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture, MarketRow
 from soccerbet_tui.tui.kit.columns import Column, Row, note
-from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats, percent
+from soccerbet_tui.tui.kit.formats import percent
 from soccerbet_tui.tui.kit.spans import Span, Styled
+from soccerbet_tui.tui.main.tips import TipFormats
 
 COLUMNS = [
     Column(grow=True),
@@ -21,7 +22,7 @@ COLUMNS = [
 
 
 def market_rows(
-    fixture: Fixture, marked: Selection | None, formats: Formats, airy: bool
+    fixture: Fixture, marked: Selection | None, formats: TipFormats, airy: bool
 ) -> list[Row]:
     """`airy` leaves a line between markets."""
     rows: list[Row] = []
@@ -40,14 +41,9 @@ def suggestion(fixture: Fixture) -> Selection | None:
     return max(tips, key=lambda verdict: verdict.edge).selection if tips else None
 
 
-def edge_span(verdict: Verdict) -> Span:
-    """Only value and leads are coloured: a small edge is no gain."""
-    return Span(f"{verdict.edge:+.1%}", verdict.tier if verdict.tier in TIER_MARKS else "muted")
-
-
-def _cells(row: MarketRow, marked: bool, formats: Formats) -> list[Styled]:
+def _cells(row: MarketRow, marked: bool, formats: TipFormats) -> list[Styled]:
     best = row.best
-    mark = TIER_MARKS.get(best.tier) if best else None
+    mark = formats.marks.get(best.tier) if best else None
     tone = mark.tone if mark else ""
     lead = Span("+", "accent strong") if marked else mark or Span(" ")
     return [
@@ -58,5 +54,5 @@ def _cells(row: MarketRow, marked: bool, formats: Formats) -> list[Styled]:
         Span(formats.odds(best.odds), f"strong {tone}") if best else "",
         Span(book_title(best.book), "muted") if best else "",
         formats.least_odds(row.min_odds),
-        edge_span(best) if best and best.tier is not Tier.VOID else "",
+        formats.edge(best) if best and best.tier is not Tier.VOID else "",
     ]

@@ -14,12 +14,12 @@ from soccerbet_tui.services.week import load_round
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.form import form_letters
-from soccerbet_tui.tui.kit.formats import Formats
 from soccerbet_tui.tui.kit.jobs import Jobs
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fitting, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
 from soccerbet_tui.tui.main import books, markets, model_rows, scores
+from soccerbet_tui.tui.main.tips import TipFormats
 
 _AIRY_HEIGHT = 32
 _WIDE = 100
@@ -47,7 +47,7 @@ class MatchPane(Pane):
         self.fixture: Fixture | None = None
         self.selection = HOME
         self._workspace = workspace
-        self._formats = Formats(workspace)
+        self._formats = TipFormats(workspace)
         self._form: Mapping[str, str] = {}
         self._marked: Selection | None = None
         self._jobs = Jobs(self)
@@ -58,7 +58,7 @@ class MatchPane(Pane):
         fixture: Fixture | None,
         form: Mapping[str, str],
         marked: Selection | None,
-        formats: Formats,
+        formats: TipFormats,
         selection: Selection | None = None,
     ) -> None:
         """For another match, the cursor starts on `selection` or on the best tip."""
@@ -66,7 +66,9 @@ class MatchPane(Pane):
         self.fixture, self._form, self._marked, self._formats = fixture, form, marked, formats
         same = fixture and before and fixture.match.match_id == before.match.match_id
         if not same or (before and before.pending and self.selection == HOME):
-            self.selection = (fixture and markets.suggestion(fixture)) or HOME
+            self.selection = (
+                markets.suggestion(fixture) if fixture and formats.marks else None
+            ) or HOME
             self.list.rewind()
         self.selection = selection or self.selection
         self._draw()
@@ -162,7 +164,8 @@ class MatchPane(Pane):
             return
         parts: list[tuple[Styled, int]] = []
         best = next((row.best for row in fixture.rows if row.selection == self.selection), None)
-        if best and best.tier in (Tier.LEAD, Tier.VOID) and not fixture.match.score:
+        explained = (Tier.VOID, Tier.LEAD) if self._formats.marks else (Tier.VOID,)
+        if best and best.tier in explained and not fixture.match.score:
             parts.append((Span(best.reason, "lead" if best.tier is Tier.LEAD else "muted"), 0))
         forecast = fixture.forecast
         if forecast and forecast.note:
@@ -174,7 +177,9 @@ class MatchPane(Pane):
         clubs = fixture.match.home, fixture.match.away
         home, away = (form_letters(self._form.get(club, "")) for club in clubs)
         if home or away:
-            parts.append((spans(Span("form ", "muted"), home, Span(" / ", "muted"), away), 3))
+            parts.append(
+                (spans(Span("form ", "muted"), home or "-", Span(" / ", "muted"), away or "-"), 3)
+            )
         room = max(self.size.width - 2 - _BESIDE * self.beside.display, 0)
         self.summary.show(fit(fitting(parts, room, "  "), room))
 

@@ -12,11 +12,11 @@ from soccerbet_tui.services.quotes import note_prices
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.dialogs import Form
 from soccerbet_tui.tui.kit.fields import Field
-from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats
+from soccerbet_tui.tui.kit.formats import TIER_MARKS
 from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans
 from soccerbet_tui.tui.main.books import market_sides
 from soccerbet_tui.tui.main.keys import key_for
-from soccerbet_tui.tui.main.markets import edge_span
+from soccerbet_tui.tui.main.tips import TipFormats
 
 # A liquid exchange's back prices add up to a little over 100%. Outside this, one is mistyped.
 _BELIEVABLE_BOOK = (0.98, 1.10)
@@ -25,7 +25,7 @@ _BELIEVABLE_BOOK = (0.98, 1.10)
 def price_form(
     workspace: Workspace, fixture: Fixture, selection: Selection, book: str
 ) -> Form[Selection]:
-    formats = Formats(workspace)
+    formats = TipFormats(workspace)
     books = [book_title(each) for each in dict.fromkeys((*formats.settings.books, *NAMED))]
     usual = book_title(book) if book and book not in AGGREGATES else books[0]
     fields = [
@@ -40,7 +40,7 @@ def price_form(
             return [Span(f"{fixture.model.name} has no view of this selection.", "muted")]
         take = formats.least_odds(verdict.min_odds)
         figures = [
-            spans(Span("edge ", "muted"), edge_span(verdict)),
+            spans(Span("edge ", "muted"), formats.edge(verdict)),
             spans(Span("model ", "muted"), f"{verdict.probability:.1%}"),
             spans(Span("take ", "muted"), f"{take} or more") if take else "",
         ]

@@ -1,5 +1,6 @@
 """Value bets, leads and nearest misses across the followed leagues, and the model's record."""
 
+from collections.abc import Collection
 from itertools import groupby
 
 from soccerbet_tui.core.books import book_title
@@ -7,13 +8,19 @@ from soccerbet_tui.core.text import counted
 from soccerbet_tui.core.track_record import Spell, TrackRecord
 from soccerbet_tui.core.value import Tier, Verdict
 from soccerbet_tui.tui.kit.columns import Column, Row, note
-from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats, pairing, percent, signed_percent
+from soccerbet_tui.tui.kit.formats import (
+    HELD_MARK,
+    TIER_MARKS,
+    pairing,
+    percent,
+    signed_percent,
+)
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled
 from soccerbet_tui.tui.kit.widgets import Pane
 from soccerbet_tui.tui.main.background import Outlook
 from soccerbet_tui.tui.main.keys import key_for
-from soccerbet_tui.tui.main.markets import edge_span
+from soccerbet_tui.tui.main.tips import TipFormats
 
 _COLUMNS = [
     Column(),
@@ -47,6 +54,7 @@ class ValuePane(Pane):
         self.record.can_focus = False
         super().__init__(self.list, self.record, title="3 Value bets", id="value")
         self.verdicts: dict[object, Verdict] = {}
+        self._held: Collection[str] = ()
         self._record: TrackRecord | str = ""
 
     @property
@@ -58,9 +66,11 @@ class ValuePane(Pane):
         self.list.show([], empty=why)
         self.set_title("3 Value bets")
 
-    def show(self, outlook: Outlook, formats: Formats, has_money: bool) -> None:
+    def show(
+        self, outlook: Outlook, formats: TipFormats, held: Collection[str], has_money: bool
+    ) -> None:
         board = outlook.board
-        self.verdicts = {}
+        self.verdicts, self._held = {}, held
         rows = [note(line) for line in _status(outlook, formats)]
         hint = [note(Span(outlook.key_hint, "muted"))] if outlook.key_hint else []
         hint = [] if board.stopped else hint
@@ -95,7 +105,7 @@ class ValuePane(Pane):
         rows = [note(Span(record, "muted"))] if isinstance(record, str) else []
         if isinstance(record, TrackRecord):
             warning = [note(Span(record.warning, "warning"))] if record.warning else []
-            if self.size.height >= _ROOMY_HEIGHT and record.overall.since:
+            if self.size.height >= _ROOMY_HEIGHT and record.overall.bets:
                 rows = [note(Span("─" * (self.size.width - 2), "edge")), *_table(record), *warning]
             else:
                 rows = warning or [note(_brief(record))]
@@ -104,11 +114,12 @@ class ValuePane(Pane):
     def on_resize(self) -> None:
         self.show_record(self._record)
 
-    def _row(self, verdict: Verdict, formats: Formats) -> Row:
+    def _row(self, verdict: Verdict, formats: TipFormats) -> Row:
         match, selection = verdict.match, verdict.selection
         key = (match.match_id, selection, verdict.book)
         self.verdicts[key] = verdict
         mark = TIER_MARKS.get(verdict.tier, Span("·"))
+        held = HELD_MARK if match.match_id in self._held else ""
         cells: list[Styled] = [
             mark,
             Span(match.league, "muted"),
@@ -118,8 +129,8 @@ class ValuePane(Pane):
             formats.odds(verdict.odds),
             Span(book_title(verdict.book), "muted"),
             Span(formats.least_odds(verdict.min_odds), "muted"),
-            edge_span(verdict),
-            Span(formats.money(verdict.stake), "strong" if verdict.stake else "muted"),
+            formats.edge(verdict),
+            Span(formats.money(verdict.stake), "strong") if verdict.stake else held,
         ]
         return Row(key, cells, "muted" if verdict.tier is Tier.MISS else "")
 
@@ -128,7 +139,7 @@ def _heading(name: Span, last: str = "") -> Row:
     return Row(None, ["", "", "", name, "", "odds", "", "take", "edge", last], "muted")
 
 
-def _status(outlook: Outlook, formats: Formats) -> list[Span]:
+def _status(outlook: Outlook, formats: TipFormats) -> list[Span]:
     """Why there is nothing to bet on. A week without value must not read like a dead feed."""
     board, settings = outlook.board, formats.settings
     refresh = key_for(settings, "refresh")

@@ -19,7 +19,7 @@ from soccerbet_tui.services.bets import open_bets_by_match
 from soccerbet_tui.services.week import Round, current_round, load_round
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Parts
-from soccerbet_tui.tui.kit.formats import Formats, days_text
+from soccerbet_tui.tui.kit.formats import days_text
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
@@ -28,6 +28,7 @@ from soccerbet_tui.tui.main.bankroll_pane import BankrollPane, read_position
 from soccerbet_tui.tui.main.fixtures_pane import FixturesPane
 from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.main.match_pane import MatchPane
+from soccerbet_tui.tui.main.tips import TipFormats
 from soccerbet_tui.tui.main.value_pane import ValuePane
 
 if TYPE_CHECKING:
@@ -53,12 +54,13 @@ class WeekView(BaseScreen):
         self.match = MatchPane(workspace)
         self.value = ValuePane()
         self.bankroll = BankrollPane()
-        self.formats = Formats(workspace)
+        self.formats = TipFormats(workspace)
         self.marked: dict[str, Pick] = {}  # For an accumulator, by match.
         self.outlook: background.Outlook | None = None
         self.held: Collection[str] = ()
         self._from_value = False  # Whether the match pane follows the value pane's cursor.
         self._record_due = True
+        self._awaiting = 0
         self._model = self.formats.settings.model
         self.round = self._first_round()
 
@@ -83,7 +85,7 @@ class WeekView(BaseScreen):
                 self.workspace.update_settings(last_league=self.round.league, last_match=match_id)
 
     def reload(self) -> None:
-        self.formats = Formats(self.workspace)
+        self.formats = TipFormats(self.workspace)
         settings = self.formats.settings
         if settings.model != self._model:
             self._model, self.outlook = settings.model, None
@@ -153,7 +155,7 @@ class WeekView(BaseScreen):
             parts.append((Span("⚠ feed down", "loss"), 1))
         coming = [f for f in self.round.fixtures if not f.match.has_finished(self.formats.now)]
         if times := [fixture.priced_at for fixture in coming if fixture.priced_at]:
-            label = "live " if any(fixture.is_live for fixture in coming) else "prices "
+            label = "live " if all(f.is_live for f in coming if f.priced_at) else "prices "
             old = " old" * (self.size.width >= 100)
             age = Span(self.formats.age(min(times)))
             parts.append(([Span(label, "muted"), age, Span(old, "muted")], 3))
@@ -181,7 +183,7 @@ class WeekView(BaseScreen):
     def _tick(self) -> None:
         if self.is_active and not self.app.running_jobs:
             with suppress(UserError):  # The app's own poll reports it.
-                self.formats = Formats(self.workspace)
+                self.formats = TipFormats(self.workspace)
                 self._reread()
 
     def _reread(self) -> None:
@@ -198,7 +200,7 @@ class WeekView(BaseScreen):
 
     def _show_ledger(self) -> None:
         self.held = open_bets_by_match(self.workspace).keys()
-        self.bankroll.show(read_position(self.workspace), self.formats)
+        self.bankroll.show(read_position(self.workspace), self.formats, self._awaiting)
 
     def _show_round(self, match_id: str | None = None) -> None:
         refresh, add, choose = (
@@ -249,7 +251,10 @@ class WeekView(BaseScreen):
 
     def _show_value(self, outlook: background.Outlook) -> None:
         self.outlook = outlook
-        self.value.show(outlook, self.formats, self.app.bankroll.total > 0)
+        self.value.show(outlook, self.formats, self.held, self.app.bankroll.total > 0)
+        if outlook.awaiting != self._awaiting:
+            self._awaiting = outlook.awaiting
+            self._show_ledger()
         if self._from_value:
             self.show_match()
         self.header.refresh()

@@ -33,7 +33,7 @@ def league_rows(workspace: Workspace) -> list[Row]:
 
 
 class LeaguePicker(Picker):
-    """Space follows or drops a league at once. Enter answers with the one under the cursor."""
+    """A tick follows or drops at once. Enter answers with the one under the cursor."""
 
     def __init__(self, workspace: Workspace, current: str) -> None:
         super().__init__(
@@ -42,7 +42,7 @@ class LeaguePicker(Picker):
             COLUMNS,
             current=current,
             ticked=workspace.settings.leagues,
-            hint="enter show · space follow or drop",
+            hint="enter show · tab or space follow, drop",
         )
         self._workspace = workspace
 
