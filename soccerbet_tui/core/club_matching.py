@@ -10,6 +10,7 @@ from soccerbet_tui.core.club_register import ClubRegister, Spelling
 from soccerbet_tui.core.reports import Source, StoredReport
 
 _AGREEMENT = 0.75  # The share of a name's shared matches that must point to one club.
+_FAR_MORE_OFTEN = 4
 _ENOUGH_SCORES = 5  # Where the opponents are unknown too, and only dates and scores can speak.
 
 
@@ -86,6 +87,8 @@ class _Matcher:
             self._take(name, self._from_another_season(name))
         questions = {}
         for name in self._open(names):
+            if self._take(name, self._named_already(name)):
+                continue
             if self._source >= Source.STATISTICS and not self._roster_is_whole:
                 continue  # It waits for results, which will settle most names without a question.
             if self._source != Source.FIXTURES and (candidates := self._candidates(name)):
@@ -168,9 +171,24 @@ class _Matcher:
                     pair = (other.home, other.away)
                     yield (*pair, scored) if report.home == name else (pair[1], pair[0], scored)
 
+    def _named_already(self, name: str) -> str | None:
+        """One source may spell a club in two ways. Schedules shorten names from some round on."""
+        is_schedule = self._source == Source.SCHEDULE
+        same = [other for other in self.clubs if name_key(other) == name_key(name)]
+        other = (
+            same[0] if same else identify(self._country, name, self.clubs, same_season=is_schedule)
+        )
+        if other:
+            return self.clubs[other]
+        longer = {
+            club for other, club in self.clubs.items() if club_names.is_short_for(name, other)
+        }
+        return longer.pop() if is_schedule and len(longer) == 1 else None
+
     def _candidates(self, name: str) -> set[str]:
         """The clubs that a name might yet mean. With none, it is a club of its own."""
         nearby = self._roster | self._unclaimed(self._recent)
+        nearby |= self._perhaps_mistyped(name)
         alike = {club for club in nearby if club_names.looks_like(name, club)}
         possible = {
             club
@@ -180,10 +198,19 @@ class _Matcher:
         }
         return possible or (self._roster if self._roster_is_whole else set())
 
+    def _perhaps_mistyped(self, name: str) -> set[str]:
+        """This source's own clubs that are named far more often, and never on this name's days."""
+        days = {report.day for report in self._by_name[name]}
+        return {
+            club
+            for other, club in self.clubs.items()
+            if len(self._by_name[other]) >= _FAR_MORE_OFTEN * len(days)
+            and not any(report.day in days for report in self._by_name[other])
+        }
+
     def _start_club(self, name: str) -> None:
-        twin = next((c for n, c in self.clubs.items() if name_key(n) == name_key(name)), None)
         known = (
             None if self._source == Source.FIXTURES else club_names.well_known(self._country, name)
         )
-        if not self._take(name, twin or known):
+        if not self._take(name, known):
             self.clubs[name] = self._register.club_of(name)

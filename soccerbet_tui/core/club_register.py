@@ -29,7 +29,7 @@ class ClubRegister:
         self._aliases = aliases
         self._seasons: dict[tuple[str, str], list[Spelling]] = {}
         self._latest: dict[str, str] = {}
-        for spelling in sorted(spellings, key=lambda each: (each.season, each.name)):
+        for spelling in sorted(spellings, key=_least_preferred_first):
             self._seasons.setdefault((spelling.league, spelling.season), []).append(spelling)
             if spelling.source == Source.RESULTS:
                 self._latest[name_key(spelling.name)] = spelling.name
@@ -85,3 +85,9 @@ class ClubRegister:
 
     def _from_results(self) -> list[Spelling]:
         return [s for each in self._seasons.values() for s in each if s.source == Source.RESULTS]
+
+
+def _least_preferred_first(spelling: Spelling) -> tuple[bool, str, str]:
+    """The latest spelling stands, unless it has lost its capitals or its small letters."""
+    name = spelling.name
+    return not (name.isupper() or name.islower()), spelling.season, name

@@ -23,6 +23,15 @@ _OTHER_NAMES = {
     "F2": ("French Ligue 2",),
     "B1": ("Jupiler League", "Jupiler Pro League"),
     "P1": ("Liga Portugal",),
+    "ARG": ("Argentina Primera División",),
+    "AUT": ("Austria Bundesliga",),
+    "BRA": ("Brazil Serie A",),
+    "CHN": ("China Super League",),
+    "DNK": ("Denmark Superliga",),
+    "IRL": ("Ireland Premier Division",),
+    "ROU": ("Romania Superliga", "Romania Liga 1"),
+    "RUS": ("Russia Premier League",),
+    "SWZ": ("Switzerland Super League",),
     "USA": ("Major League Soccer",),
 }
 

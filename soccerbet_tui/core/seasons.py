@@ -28,8 +28,9 @@ def season_name(start_year: int, split: bool = True) -> str:
 
 def parse_season(text: str) -> str:
     """`2025/2026`, `2025-26`, `25/26` or `2025` under our name for it; otherwise empty."""
+    typed = re.sub(r"^(\d)[,. \xa0\u202f](?=\d{3}$)", r"\1", text.strip())  # A year shown as 2,025.
     pattern = r"(\d{4}|\d\d(?= ?[-–/]))(?:\.0| ?[-–/] ?(?:\d\d)?(\d\d))?"
-    if not (parts := re.fullmatch(pattern, text.strip(), re.ASCII)):
+    if not (parts := re.fullmatch(pattern, typed, re.ASCII)):
         return ""
     year = int(parts[1])
     if year < 100:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 
 _BLANKS = frozenset({"", "-", "--", "–", "—", "?", ".", "na", "n/a", "nan", "null", "none", "tbc"})
 _DECORATION = re.compile(r"[\s£€$¥₹'’]")
+_ACCOUNTING = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")  # (0.5) or 0.5-
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?\d{1,3}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+|\1\d{3})")
 _REMEMBERED = 20_000
@@ -23,7 +25,8 @@ def is_blank(text: str) -> bool:
 
 def parse_number(text: str) -> float:
     """NaN if it is not a number. A lone comma or point is the decimal mark."""
-    typed = _DECORATION.sub("", text).replace("−", "-").replace("–", "-")
+    typed = _DECORATION.sub("", unicodedata.normalize("NFKC", text))
+    typed = _ACCOUNTING.sub(r"-\1\2", typed.replace("−", "-").replace("–", "-"))
     if grouped := _GROUPED.fullmatch(typed):
         typed = typed.replace(grouped[1], "")
     typed = typed.replace(",", ".")

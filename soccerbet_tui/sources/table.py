@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
@@ -25,7 +26,9 @@ _NOT_IN_A_HEADING = re.compile(r"[^\w<>.]|_|(?<!\d)\.|\.(?!\d)")
 @lru_cache(maxsize=4096)
 def heading(text: str) -> str:
     """A column's name without case, spaces or punctuation: `Home Team` is `hometeam`."""
-    return _NOT_IN_A_HEADING.sub("", text.casefold().replace(",", "."))
+    return _NOT_IN_A_HEADING.sub(
+        "", unicodedata.normalize("NFKC", text).casefold().replace(",", ".")
+    )
 
 
 class Table:
@@ -93,10 +96,8 @@ class Table:
             self.row_numbers.append(number)
 
     def _is_header(self, row: list[str]) -> bool:
-        if heading(next(filter(None, row))) not in self._places:
-            return False
-        names = {heading(cell) for cell in row} - {""}
-        return len(names & self._places.keys()) * 2 > max(min(len(names), len(self._places)), 2)
+        first = heading(next(filter(None, row)))
+        return first in self._places and _same_header(row, self._places)
 
 
 def read_tables(raw: bytes) -> list[Table]:
@@ -122,4 +123,13 @@ def _header_among(head: list[list[str]]) -> int | None:
     best = max(scores, default=0)
     if best < 2:
         return None
-    return next(at for at, score in enumerate(scores) if score >= max(best * 0.7, min(best, 4)))
+    found = next(at for at, score in enumerate(scores) if score >= max(best * 0.7, min(best, 4)))
+    # It may be the header of a second, wider file that was pasted under the first.
+    return next(
+        (at for at in range(found) if _same_header(head[at], map(heading, head[found]))), found
+    )
+
+
+def _same_header(row: list[str], headings: Iterable[str]) -> bool:
+    ours, theirs = set(map(heading, row)) - {""}, set(headings) - {""}
+    return len(ours & theirs) * 2 > max(min(len(ours), len(theirs)), 2)

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import datetime, time
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -99,12 +99,14 @@ def _text_rows(raw: bytes) -> list[list[str]]:
         score, delimiter = max((_fit(sample, mark), mark) for mark in _DELIMITERS)
         if score < 2:
             raise NotDataError("It is not a table: no row has two column names.")
-        if len(text) < _LARGE:
-            return list(_split(text, delimiter))
+        rows = _split(text, delimiter)
         # Sharing equal cells takes a little longer and a fraction of the memory.
-        return [list(map(sys.intern, row)) for row in _split(text, delimiter)]
+        kept = list(rows) if len(text) < _LARGE else [list(map(sys.intern, row)) for row in rows]
     except csv.Error as error:
         raise NotDataError(f"It is not a table, or a quote is left open ({error}).") from None
+    if kept[-1]:
+        raise NotDataError(f"A quote is left open in row {len(kept)}.")
+    return kept
 
 
 def _fit(sample: str, delimiter: str) -> float:
@@ -116,7 +118,9 @@ def _fit(sample: str, delimiter: str) -> float:
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    """The last row is empty, unless an open quote has swallowed it."""
+    lines = chain(io.StringIO(text, newline=""), ["\n"])
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _workbook_sheets(raw: bytes) -> list[Sheet]:
