@@ -225,4 +225,4 @@ async def test_awkward_text_stays_text_everywhere(funded, tmp_path):
         assert shown[:20] in user.line("Skill or luck?")
         await user.press("i")
         await enter(user, path=path)
-        assert is_shown()
+        assert user.text.count("[/] Ajax [U21]") >= 3 and "\x1b" not in user.text

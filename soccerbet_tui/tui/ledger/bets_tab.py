@@ -122,11 +122,12 @@ class BetsTab(BetTab):
             key=bets[row].bet_id if bets and row is not None else None,
         )
         self._show_bet()
-        if self._count is None:
+        if self._count is None and bets:
             workspace, where = self.workspace, self._where
+            counted_here = offset + len(bets) if len(bets) < PAGE else None  # Saves a scan.
             self.jobs.start(
                 "sums",
-                lambda _: (count_bets(workspace, where), tally(workspace, where)),
+                lambda _: (counted_here or count_bets(workspace, where), tally(workspace, where)),
                 self._show_sums,
             )
 
