@@ -9,6 +9,7 @@ import click
 from soccerbet_tui.cli.options import Parsed, from_option, to_option
 from soccerbet_tui.cli.output import Columns, Kind, Row, print_rows, say
 from soccerbet_tui.core.bets import Status
+from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.leagues import LEAGUES
 from soccerbet_tui.core.ledger import BetFilter, Receipt
 from soccerbet_tui.core.money import parse_amount, parse_money
@@ -87,6 +88,8 @@ def filter_options(command: Command) -> Command:
         where = BetFilter(
             statuses=tuple(map(Status, statuses)), leagues=tuple(map(league_code, leagues)), **given
         )
+        if where.first and where.last and where.first > where.last:
+            raise UserError(f"--from {where.first} is after --to {where.last}.")
         command(*args, where=where, **options)
 
     return _filter_options(with_filter)

@@ -34,7 +34,7 @@ def odds_band(odds: float) -> str:
 def yield_interval(stakes: Sequence[float], profits: Sequence[float]) -> Interval | None:
     """Profit over stakes. Bets that stand or fall together should be passed as one.
 
-    With stakes of 1, this is the mean of `profits`. None for fewer than two bets.
+    With stakes of 1, this is the mean of `profits`. None for fewer than two bets, or no spread.
     """
     return ratio_interval(
         len(stakes),
@@ -58,7 +58,9 @@ def ratio_interval(
     if count < 2 or staked <= 0:
         return None
     ratio = profit / staked
-    residuals = max(profit_squares - 2 * ratio * products + ratio**2 * stake_squares, 0.0)
+    residuals = profit_squares - 2 * ratio * products + ratio**2 * stake_squares
+    if residuals <= 1e-9 * profit_squares:
+        return None  # Bets that all lost have no spread, which is not the same as certainty.
     margin = _student(count - 1) * math.sqrt(residuals * count / (count - 1)) / staked
     return Interval(ratio, ratio - margin, ratio + margin)
 

@@ -29,6 +29,9 @@ class Tally(NamedTuple):
 
     @property
     def yield_interval(self) -> Interval | None:
+        """None until there are both wins and losses, which are where nearly all the spread is."""
+        if self.won in (0, self.bets):
+            return None
         spread = self.stake_squares, self.products, self.profit_squares
         interval = ratio_interval(self.bets, self.staked, self.profit, *spread)
         # Nobody can lose more than they staked.

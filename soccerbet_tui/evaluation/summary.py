@@ -71,9 +71,7 @@ def summarise(bets: Bets, bankroll: float = 1000.0) -> Summary:
 def _interval(row: Ints, stakes: Floats, profits: Floats) -> Interval | None:
     """Bets on one match stand or fall together, so they count as one."""
     match = np.unique(row, return_inverse=True)[1]
-    found = yield_interval(*(np.bincount(match, each).tolist() for each in (stakes, profits)))
-    # A few bets that all lost have no spread, which is not the same as certainty.
-    return found if found and found.high - found.low > 1e-6 else None
+    return yield_interval(*(np.bincount(match, each).tolist() for each in (stakes, profits)))
 
 
 def breakdown(

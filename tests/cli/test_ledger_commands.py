@@ -55,6 +55,8 @@ def test_the_weekly_job(run, rows, season):
     assert (report["yield"], report["max_drawdown"]) == ("-0.5", "50.00")
     assert rows("report", "--by", "market")[0]["market"] == "handicap"
     assert rows("report", "--curve")[0]["profit"] == "-50.00"
+    backwards = run("report", "--from", "2026-03-01", "--to", "2026-01-01", fails=True)
+    assert "is after --to" in backwards.stderr
     assert "Too early to tell" in run("report").stderr
     assert [row["cash"] for row in rows("bet", "history", 1)] == ["-100.00", "50.00"]
 

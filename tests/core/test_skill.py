@@ -27,8 +27,10 @@ def test_the_interval_covers_a_fair_bettors_yield_95_times_in_100():
     assert 368 <= covered <= 392
 
 
-def test_one_bet_has_no_interval():
+def test_bets_with_no_spread_have_no_interval():
     assert yield_interval([10], [5]) is None
+    assert yield_interval([10.1, 7.3, 0.7], [-10.1, -7.3, -0.7]) is None
+    assert yield_interval([10, 30], [9, 27]) is None
 
 
 def test_drawdown_is_from_the_highest_point_so_far_or_the_start():

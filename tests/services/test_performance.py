@@ -82,6 +82,13 @@ def test_skill_or_luck(workspace, wins, losses, close, answer):
     assert performance.skill_or_luck(workspace).answer.startswith(answer)
 
 
+def test_a_yield_has_an_interval_only_after_both_a_win_and_a_loss(workspace):
+    record_history(workspace, "Bets.", [bet(3, "won"), bet(2, "won", odds=3)])
+    assert performance.tally(workspace).yield_interval is None
+    record_history(workspace, "Bets.", [bet(1, "lost")])
+    assert performance.tally(workspace).yield_interval.low == -1
+
+
 def test_repeating_each_bet_adds_no_evidence(workspace):
     bets = [bet(n, "won" if n < 27 else "lost") for n in range(50)]
     record_history(workspace, "Bets.", bets)
