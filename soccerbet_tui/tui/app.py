@@ -61,7 +61,8 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
 
     def action_open(self, name: str) -> None:
         """The main screen stays underneath, so Esc always leads back to it."""
-        if name == "table" and not self.main.round.league:
+        # Reading the settings here makes a file that is half edited refuse, and not crash.
+        if not (self.workspace.settings.leagues or self.main.round.league) and name == "table":
             raise UserError("There is no table without a league. Choose one on the main screen.")
         screen = self.main if name == "week" else self._screen(name)
         if type(screen) is not type(self.screen):

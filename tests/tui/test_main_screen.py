@@ -36,7 +36,7 @@ async def test_deposit_bet_and_find_it_half_lost_on_tuesday(workspace, rows):
         await user.press("d", *"1000", "enter")
         await user.press("enter", *"jjj", "b", *"1.90", "tab", *"100", "enter")
         assert "bank £900.00" in user.text
-        assert "●" in user.line("Sat Ashford")
+        assert "●" in user.line("12:30 Ashford")
     async with opened(workspace, TUESDAY) as user:
         assert "bank £950.00" in user.text
         assert "half-lost  -£50.00" in user.screen.bankroll.list.text

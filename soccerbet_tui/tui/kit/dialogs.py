@@ -45,6 +45,7 @@ class Form(Dialog[Answer]):
         super().__init__(title, f"enter {verb} · {'tab next · ' * (len(fields) > 1)}esc cancel")
         self.fields = Fields(fields)
         self.message = TextView()
+        self.message.styles.min_height = 2 if preview else 0  # So that the box does not jump.
         self._submit, self._preview, self._intro = submit, preview, intro
         self._first = focus or fields[0].name
 
@@ -89,6 +90,7 @@ class Picker(Dialog[Any]):
         Binding("pagedown", "move(10)", "a page down"),
         Binding("pageup", "move(-10)", "a page up"),
         Binding("tab", "tick", "tick"),
+        Binding("ctrl+a", "tick_all", "tick all", priority=True),
         Binding("space", "space", "tick", priority=True),
     ]
 
@@ -164,6 +166,11 @@ class Picker(Dialog[Any]):
             self.list.show(self._matching())
             self.search.select_all()
             self._typing = False
+
+    def action_tick_all(self) -> None:
+        if self.ticked is not None:
+            self.ticked |= dict.fromkeys(row.key for row in self.list.rows if row.key is not None)
+            self.list.show(self._matching())
 
     def _matching(self) -> list[Row]:
         wanted = slug(self.search.value).split("-")

@@ -1,8 +1,12 @@
 """Importing files or folders."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from textual.suggester import Suggester
 
 from soccerbet_tui.core.clock import parse_moment
 from soccerbet_tui.core.errors import UserError
@@ -22,6 +26,16 @@ _INTRO = (
     "football-data.co.uk's files, schedules, your own spreadsheets, xG, players or bets. "
     "A folder is read whole."
 )
+
+
+class _PathSuggester(Suggester):
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, start = os.path.split(value)
+        with suppress(OSError, RuntimeError, ValueError):
+            names = (path.name for path in Path(folder).expanduser().iterdir())
+            if start and (found := min((x for x in names if x.startswith(start)), default="")):
+                return value + found.removeprefix(start)
+        return None
 
 
 def import_files(screen: BaseScreen, then: Callable[[ImportReport], object] | None = None) -> None:
@@ -66,7 +80,9 @@ def import_files(screen: BaseScreen, then: Callable[[ImportReport], object] | No
 
 def _fields() -> list[Field]:
     return [
-        path_field()._replace(label="File or folder"),
+        path_field()._replace(
+            label="File or folder", suggester=_PathSuggester(case_sensitive=True)
+        ),
         Field("league", "League", placeholder="if the file names none"),
         Field("dates", "Dates", choices=_ORDERS),
         Field("zone", "Time zone", "", lambda x: read_setting("timezone", x), "if not yours"),

@@ -53,6 +53,11 @@ class LeaguePicker(Picker):
             super().action_tick()
             self.app.data_changed()
 
+    def action_tick_all(self) -> None:
+        super().action_tick_all()
+        follow(self._workspace, [str(row.key) for row in self.list.rows])
+        self.app.data_changed()
+
     def accept(self) -> None:
         if isinstance(code := self.list.key, str):
             if code not in self._workspace.settings.leagues:

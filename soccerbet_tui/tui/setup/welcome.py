@@ -75,7 +75,7 @@ class WelcomeScreen(BaseScreen):
 
     def _choose_leagues(self) -> None:
         rows = [row for row in leagues.league_rows(self.workspace) if row.key in LEAGUES]
-        intro = Span("Value is rare, so more leagues find more of it.", "muted")
+        intro = Span("Value is rare, so follow many. ctrl+a ticks all listed.", "muted")
         picker = Picker("Leagues to follow", rows, leagues.COLUMNS, ticked=(), intro=[intro])
 
         def chosen(codes: list[str]) -> None:
@@ -90,7 +90,7 @@ class WelcomeScreen(BaseScreen):
             downloads.announce(self, report, ask=False)
             self._ask_currency()
         else:
-            self._failed(report.summary)
+            self._failed(f"The download failed: {next(iter(report.failures), report.summary)}")
 
     def _failed(self, why: str) -> None:
         others = "You can try again, import files that you have downloaded, or try the demo."
