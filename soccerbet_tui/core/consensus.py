@@ -17,12 +17,15 @@ from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.screening import Screened, screen, stale
 from soccerbet_tui.core.settings import MarginMethod
 
-READINGS_VERSION = 2  # Raise it when readings change, so that stored ones are made again.
+READINGS_VERSION = 3  # Raise it when readings change, so that stored ones are made again.
 
 # Variances of log(home / away) about the best forecast possible when the prices were collected.
 _SHARP_VARIANCE = 0.002
 _EXCHANGE_VARIANCE = 0.0015  # Plus the square of its overround, which measures how thin it is.
-_SHARED_VARIANCE, _OWN_VARIANCE = 0.002, 0.004  # An ordinary bookmaker has both.
+_SHARED_VARIANCE = 0.002  # Of all ordinary bookmakers.
+_OWN_VARIANCE = 1.6  # Of each, for a unit of its squared margin.
+_KEENEST_MARGIN, _WIDE_MARGIN = np.array([0.04, 0.03, 0.03]), 0.08
+_HANDICAP_TRUST = 2.0  # Against the same books' 1X2 prices.
 _BOOKS_IN_AVERAGE = 10
 
 _CONFLICT = 0.025  # In probability.
@@ -49,6 +52,8 @@ def read_early(
         fair = fair.copy()
         fair[weight > 0] = remove_margin(prices.odds[weight > 0], method)
     trust = pooling.market_weights(prices, weight, count)
+    precision = np.where(trust[:, RESULT] > 0, trust[:, RESULT], trust.max(axis=1))
+    trust[:, HANDICAP] *= _HANDICAP_TRUST
     result = pooling.pool_results(prices, fair, weight, count)
     readings = _fit(prices, fair, weight, result, trust, screened)
     # Markets that no grid can reconcile are not all right, and the 1X2 is the best checked.
@@ -61,7 +66,7 @@ def read_early(
     # Only a handicap has any say on the result. Without one, keep it free of the fit's rounding.
     as_pooled = (trust[:, RESULT] > 0) & (trust[:, HANDICAP] == 0)
     readings.result[as_pooled] = result[as_pooled]
-    readings.uncertainty[readings.covered] = trust.max(axis=1)[readings.covered] ** -0.5
+    readings.uncertainty[readings.covered] = precision[readings.covered] ** -0.5
     return readings
 
 
@@ -111,13 +116,15 @@ def _early_weights(prices: PriceTable, screened: Screened) -> Floats:
     # Exchanges follow each other just as closely.
     exchanges = _summed(prices, is_exchange & screened.believable).clip(1)
     sharp *= np.where(is_exchange, exchanges, 1)
+    # The wider a bookmaker's margin, the looser its prices. One with no margin has slipped up.
+    margin = np.where(overround > 0, overround.clip(_KEENEST_MARGIN[prices.market]), _WIDE_MARGIN)
     heads = np.select(
         [is_exchange | is_pinnacle, prices.at({books.AVERAGE}), prices.at({books.MAX})],
         [0, _BOOKS_IN_AVERAGE, 1e-6],
         1,
     )
-    heads = heads * screened.believable
-    crowd = heads / (_SHARED_VARIANCE * _summed(prices, heads).clip(1e-9) + _OWN_VARIANCE)
+    own = heads / (_OWN_VARIANCE * margin**2)
+    crowd = own / (1 + _SHARED_VARIANCE * _summed(prices, own))
     return np.where(is_exchange | is_pinnacle, screened.believable / sharp, crowd)
 
 
@@ -138,7 +145,9 @@ def _fit(
     start = np.where(
         np.isnan(screened.goals[:, :1]), pooling.rough_goals(result), screened.goals[:, :3]
     )
-    targets = pooling.pooled_targets(prices, fair, weight, result, trust / trust.max(axis=1, keepdims=True).clip(1e-9))
+    targets = pooling.pooled_targets(
+        prices, fair, weight, result, trust / trust.max(axis=1, keepdims=True).clip(1e-9)
+    )
     readings = grids.from_goals(fit_goals(len(result), targets, start))
     readings.backed[:] = (trust > 0) @ _MARKET_BITS
     return readings

@@ -1,24 +1,160 @@
-"""The market, nudged by the ratings."""
+"""The market, moved a little towards where the ratings expect it to close."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from soccerbet_tui.core.forecasts import Forecasts
+from soccerbet_tui.core.forecasts import Floats, Forecasts
 from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.selections import Market
 from soccerbet_tui.models import outlook
 from soccerbet_tui.models.market import market_forecasts
+from soccerbet_tui.models.outlook import DRAW, LEAN, TOTAL
 from soccerbet_tui.models.ratings import Ratings
+from soccerbet_tui.models.tracker import (
+    HABIT,
+    LATENESS,
+    OUTLOOK,
+    SHOOTING,
+    VARIANCE,
+    VIEW_ROWS,
+    Lesson,
+)
+
+# Rows for the lean, the total and the draw. Columns for the signals: the ratings' pull, the clubs'
+# habit, their shooting, the market's own number (its favourite-longshot bias), and a constant.
+_USUAL_WEIGHTS = np.array(
+    [
+        [1.0, 0.029, 0.01, 0.0067, -0.0013],
+        [1.0, 0.04, 0.0091, 0.042, 0.0011],
+        [1.0, 0.03, 0.0, 0.06, 0.0013],
+    ]
+)
+# How far a history is expected to take each from its usual value.
+_WEIGHT_SPREAD = np.array(
+    [
+        [0.1, 0.01, 0.002, 0.01, 0.005],
+        [0.1, 0.01, 0.002, 0.02, 0.003],
+        [0.15, 0.01, 0.002, 0.03, 0.005],
+    ]
+)
+_MISS = np.array([[0.17], [0.045], [0.05]])  # The usual distance from the blend to the close.
+_REFIT_DAYS = 28
+
+# The pull is the gap to the ratings, times a share. The share is greater against few books, and
+# less when the ratings are unsure, late in a season, or so far off that there must be news.
+_PULL = np.array([[2.02], [3.69], [0.42]])
+_PULL_BY_UNCERTAINTY = np.array([[95.0], [18.0], [370.0]])
+_PULL_BY_VARIANCE = np.array([[270.0], [6600.0], [2800.0]])
+_PULL_BY_LATENESS = np.array([[6.5], [0.082], [0.61]])
+_NEWS_GAP = np.array([[1.01], [0.27], [1.18]])
+_IMPLIED_TOTAL_PULL = 0.8  # Where no totals price stands behind the market's total.
+
+# One bookmaker has nothing but the ratings to check it.
+_LONE_BOOK = 0.066  # The consensus's uncertainty.
+_SWAP_GAP = np.array([[0.25], [0.08]])
+_WILD_GAP = np.array([[1.0], [0.25]])
+_EVEN = np.array([[0.0], [0.009]])  # The lean and the total at which both sides have one price.
+_DOUBTED = "Only one book prices this match, and the ratings suggest that it is a misprint."
+
+_USUAL_DRAW = -0.24
 
 
 class Blend(Ratings):
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: list[Lesson] = []
+        self._weights = _USUAL_WEIGHTS
+        # A ridge regression of the early-to-close move on the signals, for each number.
+        self._curvature = np.eye(_USUAL_WEIGHTS.shape[1]) / _WEIGHT_SPREAD[:, None] ** 2
+        self._slope = _USUAL_WEIGHTS / _WEIGHT_SPREAD**2
+
+    def fit(self, past: MatchTable, cutoff_day: int) -> None:
+        self._waiting += self._learn(past, cutoff_day)
+        until = cutoff_day - cutoff_day % _REFIT_DAYS
+        due = [lesson for lesson in self._waiting if past.day[lesson.rows.start] < until]
+        if due:
+            del self._waiting[: len(due)]
+            matches = past[due[0].rows.start : due[-1].rows.stop]
+            self._refit(matches, np.hstack([lesson.view for lesson in due]))
+
+    def _refit(self, matches: MatchTable, view: Floats) -> None:
+        early = _numbers(matches.early)
+        known = _priced(matches.early) & _priced(matches.closing)
+        signals = _signals(view, early, matches.early.uncertainty)
+        signals = np.where(known[:, None], signals / _MISS[:, None], 0)
+        move = np.where(known, (_numbers(matches.closing) - early) / _MISS, 0).clip(-4, 4)
+        self._curvature = self._curvature + signals @ signals.mT
+        self._slope = self._slope + (signals @ move[..., None])[..., 0]
+        self._weights = np.linalg.solve(self._curvature, self._slope[..., None])[..., 0]
+
+    def predict(self, fixtures: MatchTable) -> Forecasts:
+        forecasts = super().predict(fixtures)
+        forecasts.details["weights"] = self._weights.reshape(1, -1).repeat(len(fixtures), axis=0)
+        return forecasts
+
     def finish(self, fixtures: MatchTable, forecasts: Forecasts) -> Forecasts:
         if not len(fixtures):
             return forecasts
-        market = market_forecasts(fixtures)
-        own = forecasts.details["outlook"].T
-        early = outlook.outlooks(market.result, outlook.log_total(market))
-        pooled = early + 0.15 * np.nan_to_num(own - early).clip(-0.3, 0.3)
-        values = outlook.to_forecasts(np.where(market.covered, pooled, own)).values
-        details = {"market": market.result, "ratings": outlook.results(own)}
-        blended = Forecasts(values, forecasts.notes, details)
-        blended.backed[:] = market.backed
+        market = fixtures.early
+        view = forecasts.details.get("view", np.full((len(fixtures), VIEW_ROWS), np.nan)).T
+        weights = forecasts.details["weights"].T.reshape(*_USUAL_WEIGHTS.shape, -1)
+        own, early, priced = _rated(view), _numbers(market), _priced(market)
+
+        nudged = early + (weights * _signals(view, early, market.uncertainty)).sum(axis=1)
+        pooled = np.where(priced, nudged, own)
+        implied = priced[LEAN] & ~priced[TOTAL]
+        pooled[TOTAL, implied] += (1 - _IMPLIED_TOTAL_PULL) * (early - own)[TOTAL, implied]
+        pooled[DRAW] += _USUAL_DRAW - outlook.usual_draw(pooled[LEAN], pooled[TOTAL])
+
+        notes = forecasts.notes if forecasts.notes is not None else np.full(len(market), "", object)
+        details = {
+            "market": market_forecasts(fixtures).result,
+            "ratings": outlook.results(view[OUTLOOK]),
+        }
+        blended = Forecasts(outlook.to_forecasts(pooled).values, notes, details)
+        blended.backed[:], blended.uncertainty[:] = market.backed, market.uncertainty
+        # The market stands alone with no history, or with a handicap but no 1X2 prices to move.
+        alone = np.where(priced[LEAN], np.isnan(own[LEAN]), market.backed_by(Market.HANDICAP))
+        blended.values[alone] = market.values[alone]
+        blended.backed[~blended.covered] = 0
+
+        doubted = (market.uncertainty > _LONE_BOOK) & (_look_wrong(early, own) & priced[:DRAW]).any(
+            axis=0
+        )
+        blended.backed[doubted], notes[doubted] = 0, _DOUBTED
         return blended
+
+
+def _numbers(forecasts: Forecasts) -> Floats:
+    return _with_whole_draw(outlook.outlooks(forecasts.result, outlook.log_total(forecasts)))
+
+
+def _rated(view: Floats) -> Floats:
+    return _with_whole_draw(view[OUTLOOK].copy())
+
+
+def _with_whole_draw(numbers: Floats) -> Floats:
+    """The draw has prices of its own, so a move in the total must not carry it along."""
+    numbers[DRAW] += outlook.usual_draw(numbers[LEAN], numbers[TOTAL]) - _USUAL_DRAW
+    return numbers
+
+
+def _priced(forecasts: Forecasts) -> NDArray[np.bool_]:
+    result = forecasts.backed_by(Market.RESULT)
+    return np.array([result, forecasts.backed_by(Market.TOTALS), result])
+
+
+def _signals(view: Floats, early: Floats, uncertainty: Floats) -> Floats:
+    """By number, signal and match."""
+    gap = _rated(view) - early
+    share = _PULL * (1 + _PULL_BY_UNCERTAINTY * uncertainty**2) / (1 + (gap / _NEWS_GAP) ** 2)
+    share /= 1 + _PULL_BY_VARIANCE * view[VARIANCE] + _PULL_BY_LATENESS * view[LATENESS]
+    pull = np.minimum(share, 1) * gap
+    return np.stack([pull, view[HABIT], view[SHOOTING], early, np.ones_like(early)], axis=1)
+
+
+def _look_wrong(early: Floats, own: Floats) -> NDArray[np.bool_]:
+    """Whether the lean, and the total, are wildly off or would fit with their sides swapped."""
+    early, own = early[:DRAW] - _EVEN, own[:DRAW] - _EVEN
+    gap = np.abs(early - own)
+    return (gap > _WILD_GAP) | ((gap > _SWAP_GAP) & (np.abs(early + own) < gap / 2))

@@ -13,22 +13,21 @@ from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.grids import Ints
 from soccerbet_tui.core.leagues import league
 from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.models import tuning
 from soccerbet_tui.models.outlook import LEAN
-from soccerbet_tui.models.tuning import RatingsTuning
 
 AWAY_SIGN = np.array([[-1.0], [1.0], [1.0]])
 _USUAL_DIVISION = (0.42, 0.0, 0.0)
 _DIVISION_VARIANCE = (0.01, 0.01, 0.002)
 _FOUNDER_VARIANCE = (0.3, 0.006, 0.0003)  # Before anything is known of a division.
 _LONGEST_DRIFT = 30  # Days. The close season has its own allowance.
-_MATCHES_AT_ONCE = 64
+_MATCHES_AT_ONCE = 48
 
 
 class ClubFilter:
     """Divisions hold the first slots, and clubs take theirs as they appear."""
 
-    def __init__(self, table: MatchTable, tuning: RatingsTuning) -> None:
-        self.tuning = tuning
+    def __init__(self, table: MatchTable) -> None:
         self._tiers = np.array([league(code).tier for code in table.leagues])
         self._club_slot = np.full(len(table.clubs), -1)
         self._league_slot = np.full(len(table.leagues), -1)
@@ -48,11 +47,16 @@ class ClubFilter:
         """-1 for a club that has none."""
         return self._club_slot[clubs]
 
+    def members(self, division: int) -> Ints:
+        """The clubs that have played there this season."""
+        slots = np.flatnonzero((self.division == division) & (self.recent > 0))
+        return np.flatnonzero(np.isin(self._club_slot, slots))
+
     def prepared_for(self, season: int, leagues: Ints, teams: Ints) -> "ClubFilter":
         """This filter, or a copy that has admitted the matches: forecasting changes nothing."""
         if self._is_ready_for(season, leagues, teams):
             return self
-        prepared = deepcopy(self, {id(self.tuning): self.tuning})
+        prepared = deepcopy(self)
         prepared.admit(season, leagues, teams)
         return prepared
 
@@ -80,13 +84,8 @@ class ClubFilter:
                 self._move(slot, division)
 
     def drift_to(self, day: int) -> None:
-        tuning = self.tuning
         days, self.day = min(day - self.day, _LONGEST_DRIFT), day
-        # The market is still making up its mind in a season's first weeks.
-        unsettled = 1 + tuning.early_drift[:, None] * np.exp(-self.recent / tuning.early_matches)
-        drift = np.where(
-            self.division < 0, tuning.division_drift[:, None], tuning.drift[:, None] * unsettled
-        )
+        drift = np.where(self.division < 0, tuning.DIVISION_DRIFT[:, None], tuning.DRIFT[:, None])
         self._variances()[:] += days * drift
 
     def expect(self, slots: Ints) -> Floats:
@@ -98,14 +97,16 @@ class ClubFilter:
         own, shared = self._variances(), self.covariance[:, home, away]
         return own[:, home] + own[:, away] + 2 * AWAY_SIGN * shared  # type: ignore[no-any-return]
 
-    def update(self, slots: Ints, readings: Floats, noise: Floats) -> None:
+    def update(self, slots: Ints, error: Floats, noise: Floats) -> None:
+        """Take in readings, each given as its distance from what is now expected."""
+        readings = self.expect(slots) + error
         for first in range(0, slots.shape[1], _MATCHES_AT_ONCE):
             part = slice(first, first + _MATCHES_AT_ONCE)
             shared = _combine(self.covariance, slots[:, part])
             spread = _combine(shared.mT, slots[:, part])
             np.einsum("cii->ci", spread)[:] += noise[:, part]
             gain = np.linalg.inv(spread) @ shared
-            surprise = readings[:, part] - self.expect(slots[:, part])
+            surprise = readings[:, part] - self.expect(slots[:, part]) if first else error[:, part]
             self.mean += (surprise[:, None] @ gain)[:, 0]
             self.covariance -= shared.mT @ gain
         appearances = np.bincount(slots[:2].ravel(), minlength=len(self.played))
@@ -133,9 +134,8 @@ class ClubFilter:
 
     def _close_season(self) -> None:
         """Centre each division on its average club, and let the summer blur what was known."""
-        tuning = self.tuning
         for division in np.flatnonzero(self._league_slot >= 0):
-            members = np.flatnonzero((self.division == division) & (self.recent > 0))
+            members = self._club_slot[self.members(division)]
             if not len(members):
                 continue
             centring = np.eye(len(self.division))[None].repeat(3, axis=0)
@@ -145,31 +145,30 @@ class ClubFilter:
             self.covariance = centring @ self.covariance @ centring.mT
             self._spread[division] = self.mean[LEAN, members].std()
         is_club = self.division >= 0
-        self.mean[:, is_club] *= tuning.summer_carry[:, None]
+        self.mean[:, is_club] *= tuning.SUMMER_CARRY[:, None]
         self._variances()[:] += np.where(
-            is_club, tuning.summer_variance[:, None], tuning.division_summer[:, None]
+            is_club, tuning.SUMMER_VARIANCE[:, None], tuning.DIVISION_SUMMER[:, None]
         )
         # A club that has been out of sight for a season comes back as a stranger.
         self._club_slot[np.isin(self._club_slot, np.flatnonzero(is_club & (self.recent == 0)))] = -1
         self.recent[:] = 0
 
     def _move(self, slot: int, division: int) -> None:
-        tuning, tier, spread = self.tuning, self._tiers[division], self._spread[division]
-        mean, variance = self.mean[:, slot] * tuning.move_carry, tuning.move_variance
+        tier, spread = self._tiers[division], self._spread[division]
+        mean, variance = self.mean[:, slot] * tuning.MOVE_CARRY, tuning.MOVE_VARIANCE
         if np.isnan(spread):
             mean, variance = np.zeros(3), np.array(_FOUNDER_VARIANCE)
         elif self.division[slot] >= 0:
             promoted = self._tiers[self.division[slot]] > tier
-            mean += tuning.promoted if promoted else tuning.relegated
-            mean[LEAN] += spread * tuning.spreads[0 if promoted else 1]
+            mean[LEAN] += (tuning.PROMOTED if promoted else tuning.RELEGATED) @ (1, spread)
         else:
             # It came from whichever neighbouring division is not in the history.
             known = self._tiers[~np.isnan(self._spread)]
             if tier == 1 or tier - 1 in known:
-                mean[LEAN] = tuning.from_below[0] + spread * tuning.from_below[1]
+                mean[LEAN] = min(tuning.FROM_BELOW @ (1, spread), 0)
             elif tier + 1 in known:
                 mean[LEAN] = spread
-            variance = variance * tuning.stranger_doubt
+            variance = variance * tuning.STRANGER_DOUBT
         self._restart(slot, mean, variance)
         self.division[slot], self.played[slot] = division, 0
 

@@ -7,7 +7,10 @@ import numpy as np
 from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.selections import Market
-from soccerbet_tui.models import outlook
+from soccerbet_tui.models import outlook, tuning
+
+SHOTS = 2  # Their place in `play_surprise`.
+_ROUT = 6.0  # A greater surprise than this counts for no more.
 
 # Goals for each shot on target, shot, unit of xG and goal implied by 1X2 prices alone, before a
 # league's own history has its say. These count for as much as `_PRIOR_GOALS` goals.
@@ -21,11 +24,26 @@ class Evidence(NamedTuple):
     priced: Floats  # The outlook at the close, or the early one where there is no close.
     total_is_implied: Floats  # 1 where no totals price stands behind it.
     late_move: Floats  # From the early outlook to the closing one; 0 without both.
-    lead: Floats  # Home less away: goals, then shots on target, shots and xG as goals.
-    total: Floats  # The same, home plus away.
+    # Home less away, then home plus away, of: goals, and shots on target, shots and xG as goals.
+    play: Floats
 
-    def __getitem__(self, part: slice) -> "Evidence":  # type: ignore[override]
-        return Evidence(*(column[..., part] for column in self))
+    def part(self, rows: slice) -> "Evidence":
+        return Evidence(*(column[..., rows] for column in self))
+
+
+def play_surprise(seen: Evidence, expected: Floats) -> Floats:
+    """How the lean and the total that goals, shots on target and shots show differ from these.
+
+    Where there is xG, it stands in for both kinds of shot. What is unknown is no surprise.
+    """
+    scale = np.exp(expected[outlook.TOTAL] / 2)
+    leads, totals = seen.play
+    leans = (
+        leads * outlook.LEAN_PER_GOAL / scale - tuning.LEAD_SCALE[:, None] * expected[outlook.LEAN]
+    )
+    surprise = np.array([leans, totals / (outlook.USUAL_TOTAL * scale**2) - 1])
+    surprise[:, 1:3] = np.where(np.isnan(surprise[:, 3:]), surprise[:, 1:3], surprise[:, 3:])
+    return np.where(np.isnan(surprise[:, :3]), 0, surprise[:, :3].clip(-_ROUT, _ROUT))
 
 
 class EvidenceReader:
@@ -55,7 +73,9 @@ class EvidenceReader:
         before[:, ~has_early] = np.nan
         priced = np.where(has_close, outlook.outlooks(closing.result, total), before)
         move = priced - before
-        return Evidence(priced, is_implied * 1.0, np.where(np.isnan(move), 0, move), leads, totals)
+        return Evidence(
+            priced, is_implied * 1.0, np.where(np.isnan(move), 0, move), np.array([leads, totals])
+        )
 
     def _conversion(self, matches: MatchTable, goals: Floats, counts: Floats) -> Floats:
         """Goals for each unit counted, over the league's matches up to and including each one."""

@@ -15,6 +15,7 @@ from soccerbet_tui.core.grid_fit import fit_goals, line_targets, result_targets
 LEAN, TOTAL, DRAW = range(3)
 USUAL_TOTAL = 2.65
 LEAN_PER_GOAL = 1.43  # Of expected lead, in an ordinary match.
+_LIMITS = np.array([[7.0], [1.2], [1.8]])  # As far as a grid can go.
 
 
 def usual_draw(lean: Floats, total: Floats) -> Floats:
@@ -40,6 +41,7 @@ def results(outlook: Floats) -> Floats:
 
 def to_forecasts(outlook: Floats) -> Forecasts:
     """The score grids with these outlooks. A column of NaN stays blank."""
+    outlook = outlook.clip(-_LIMITS, _LIMITS)
     known = np.flatnonzero(~np.isnan(outlook[LEAN]))
     result = results(outlook)
     under = np.sum(poisson_terms(USUAL_TOTAL * np.exp(outlook[TOTAL, known]), 3), axis=0)

@@ -11,8 +11,10 @@ from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.models import outlook
 from soccerbet_tui.models.outlook import LEAN, LEAN_PER_GOAL, TOTAL
 from soccerbet_tui.models.ratings import Ratings
+from soccerbet_tui.models.tracker import OUTLOOK, Tracker
 
 _LOG_RATE_PER_LEAN = 1 / (LEAN_PER_GOAL * outlook.USUAL_TOTAL)
+_WEEKS_AHEAD = 21  # Days. The rest of a season should not be priced on the next match's form.
 
 
 class Strengths(NamedTuple):
@@ -32,21 +34,22 @@ def league_strengths(
     table: MatchTable, league: str, season: int, clubs: Ints, today: int
 ) -> Strengths | None:
     """These clubs as they stand today in this division; None with no history to go on."""
-    model = Ratings()
-    past = table[table.played & (table.day >= model.first_day(today)) & (table.day < today)]
+    past = table[table.played & (table.day >= Ratings().first_day(today)) & (table.day < today)]
     clubs = np.asarray(clubs)
     if league not in table.leagues or len(clubs) < 2 or not len(past):
         return None
     division = table.leagues.index(league)
-    days, ratings = _follow(model, past, division, season, clubs)
+    tracker = Tracker(past)
+    days, ratings = _follow(tracker, past, division, season, clubs)
 
     # Price every pairing, and take the additive part of the log rates.
     count = len(clubs)
     teams = clubs[np.indices((count, count)).reshape(2, -1).T]
     leagues = np.full(len(teams), division)
-    state = model.filter.prepared_for(season, leagues, teams)
-    view = model.view_from(state, leagues, teams, np.full(len(teams), today))
-    goals = outlook.to_forecasts(view.outlook).goals
+    state = tracker.filter.prepared_for(season, leagues, teams)
+    later = np.full(len(teams), today + _WEEKS_AHEAD)
+    view = tracker.view_from(state, state.slots(leagues, teams), teams, later)
+    goals = outlook.to_forecasts(view[OUTLOOK]).goals
     hosts, visitors = np.log(goals[:, :2]).T.reshape(2, count, count)
     scoring = (hosts + visitors.T) / 2
     attack, defence = (scoring.mean(axis=axis) - scoring.mean() for axis in (1, 0))
@@ -57,29 +60,28 @@ def league_strengths(
     covariance = np.kron([[1, -1], [-1, 1]], covariances[LEAN] * _LOG_RATE_PER_LEAN**2)
     covariance += np.kron(np.ones((2, 2)), covariances[TOTAL]) + 1e-9 * np.eye(2 * count)
 
-    rating = centring @ state.mean[LEAN, slots] / LEAN_PER_GOAL
+    rating = centring @ tracker.leans(state, clubs) / LEAN_PER_GOAL
     history = [(days[~np.isnan(each)], each[~np.isnan(each)]) for each in ratings.T]
     home, base, rho = hosts.mean() - visitors.mean(), visitors.mean(), goals[:, 2].mean()
     return Strengths(attack, defence, covariance, home, base, rho, rating, history)
 
 
 def _follow(
-    model: Ratings, past: MatchTable, division: int, season: int, clubs: Ints
+    tracker: Tracker, past: MatchTable, division: int, season: int, clubs: Ints
 ) -> tuple[Ints, Floats]:
-    """Fit the model a round at a time, noting the clubs' ratings after the division's rounds."""
+    """Learn a round at a time, noting the clubs' ratings after the division's rounds."""
     shown = np.flatnonzero((past.league == division) & (past.season >= season - 1))
     rounds = np.unique(cutoff_day(past.day[shown]))
     ends = cutoff_day(past.day).searchsorted(rounds, side="right")
     detail_from = rounds[0] if len(rounds) else past.day[-1]
     ratings = np.full((len(rounds), len(clubs)), np.nan)
     for row, end in enumerate(ends):
-        model.learn(past[:end], detail_from)
-        state = model.filter
-        slots = state.club_slots(clubs)
-        members = (state.division == division) & (state.recent > 0)
-        present = (slots >= 0) & members[slots]
-        leans = state.mean[LEAN]
-        level = leans[members].mean() if state.recent[members].max(initial=0) > 1 else 0.0
-        ratings[row, present] = (leans[slots[present]] - level) / LEAN_PER_GOAL
-    model.learn(past, detail_from)
+        tracker.learn(past[:end], detail_from)
+        state = tracker.filter
+        members = state.members(division)
+        present = np.isin(clubs, members)
+        if present.any():
+            level = tracker.leans(state, members).mean()
+            ratings[row, present] = (tracker.leans(state, clubs[present]) - level) / LEAN_PER_GOAL
+    tracker.learn(past, detail_from)
     return past.day[ends - 1], ratings

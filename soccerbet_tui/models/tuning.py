@@ -1,63 +1,58 @@
-"""The constants of `ratings`. docs/default-model.md says how they were fitted.
+"""The fitted constants of `ratings`. docs/default-model.md says how they were found.
 
 Where there are three, they are for an outlook's lean, total and draw.
 """
 
-import numpy as np
+from numpy import array
 
+# Variance gained each day, by a club and by a division's home advantage, goals and draws.
+DRIFT = array([0.00033, 4.2e-06, 5.5e-07])
+DIVISION_DRIFT = array([5.7e-06, 6.5e-06, 2e-06])
 
-class RatingsTuning:
-    # Variance gained each day, and the multiple added over a club's first matches of a season.
-    drift = np.array([2.5e-4, 6e-6, 1e-6])
-    early_drift = np.array([1.0, 1.0, 1.0])
-    early_matches = 5.0
-    division_drift = np.array([1e-5, 3e-6, 1e-6])
+# Between seasons: the share of a rating that is kept, and the variance gained.
+SUMMER_CARRY = array([1.0, 0.94, 0.68])
+SUMMER_VARIANCE = array([0.014, 0.00013, 3e-05])
+DIVISION_SUMMER = array([0.001, 7.3e-05, 7.9e-05])
 
-    # Between seasons: the share of a rating that is kept, and the variance gained.
-    summer_carry = np.array([0.9, 0.8, 0.8])
-    summer_variance = np.array([0.03, 4e-4, 4e-5])
-    division_summer = np.array([3e-4, 3e-4, 1e-4])
+# In a new division: the share of a rating that is kept, and the variance of the result.
+MOVE_CARRY = array([0.62, 0.64, 0.48])
+MOVE_VARIANCE = array([0.12, 0.00093, 9.1e-05])
+STRANGER_DOUBT = 3.2  # The multiple of that variance for a club with no record.
+# The lean added, and that added for each unit of spread in the new division's leans.
+PROMOTED = array([0.05, -1.34])
+RELEGATED = array([0.46, 0.38])
+FROM_BELOW = array([0.41, -1.19])  # With no record.
 
-    # In a new division. A lean also shifts by a multiple of that division's spread.
-    move_carry = np.array([0.5, 0.5, 0.5])
-    move_variance = np.array([0.06, 1e-3, 1e-4])
-    promoted = np.array([-0.3, 0.0, 0.0])
-    relegated = np.array([0.3, 0.0, 0.0])
-    spreads = np.array([-0.8, 0.7])  # Promoted, relegated.
-    from_below = np.array([0.0, -0.8])  # With no record: a lean, and a multiple of the spread.
-    stranger_doubt = 1.5
+# The variance of a reading from prices. It grows late in a season, and with its own surprise.
+NOISE = array([0.05, 0.0028, 0.0028])
+LATE_NOISE = array([2.0, 1.1, 1.8])
+SURPRISE_NOISE = array([0.085, 0.12, 0.05])
+IMPLIED_TOTAL_NOISE = 0.003  # More, where the total is read off the 1X2 prices.
 
-    # A reading from prices: its variance, which grows with the square of its surprise.
-    noise = np.array([0.02, 8e-4, 5e-4])
-    surprise_noise = np.array([0.1, 0.1, 0.1])
-    implied_total_noise = 3e-3  # Of a total that is read off the 1X2 prices.
-    late_move = np.array([0.0, 0.0, 0.0])  # The share of the early-to-close move that is added.
-    # What the match itself adds, for each unit of surprise in goals, shots on target and shots.
-    lead_gain = np.array([0.05, 0.05, 0.02])
-    total_gain = np.array([0.03, 0.03, 0.01])
+# Rows for the lean and the total; columns for surprises in goals, shots on target and shots.
+PLAY_GAIN = array([[0.056, 0.021, 0.042], [0.047, 0.009, 0.018]])  # Added to a priced reading.
+PLAY_SHARES = array([[0.4, 0.3, 0.3], [0.4, 0.3, 0.3]])  # The whole reading, without prices.
+FORM_PLAY = array([[0.0077, 0.0034, 0.018], [0.0053, 0.0039, 0.0066]])
+# The variance of a lean and a total that are read from the play, with and without shots.
+SHOTS_NOISE = array([2.5, 0.2])
+GOALS_NOISE = array([5.0, 0.4])
+# The lean that goals, shots on target, shots and xG show for each unit of the true one.
+LEAD_SCALE = array([1.0, 0.8, 0.7, 0.9])
 
-    # Without prices: the shares of those three in a reading, and its variance from goals alone.
-    lead_shares = np.array([0.4, 0.3, 0.3])
-    total_shares = np.array([0.4, 0.3, 0.3])
-    play_noise = np.array([5.0, 0.4])
-    shots_relief = np.array([0.5, 0.5])  # The multiple of that variance where shots are known.
+# Form takes a share of each bounded surprise and of each early-to-close move, and fades.
+FORM_SURPRISE = array([0.17, 0.16, 0.094])
+FORM_BOUND = array([1.2, 0.16, 0.11])
+FORM_MOVE = array([-0.06, 0.01, 0.0])
+FORM_DAYS = array([72.0, 120.0, 28.0])
+SIGNAL_DAYS = array([70.0, 30.0, 70.0, 14.0, 14.0, 14.0])  # For habit, then shooting.
 
-    # What the filter leaves over: a club's fading form, and its own home advantage.
-    form_days = np.array([10.0, 10.0, 10.0])
-    form_surprise = np.array([0.0, 0.0, 0.0])
-    form_lead = np.array([0.0, 0.0, 0.0])
-    form_total = np.array([0.0, 0.0, 0.0])
-    form_move = np.array([0.0, 0.0, 0.0])
-    venue_gain = np.array([0.02, 0.02, 0.02])
+# Columns for the run-in's lateness, title, survival and any line.
+STAKES = array(
+    [[-0.39, 0.34, 0.093, 0.48], [0.078, -0.033, -0.001, -0.026], [-0.012, 0.009, 0.002, -0.009]]
+)
 
-    # Mismatches: the lean's cube, and the total's and draw's share of its square.
-    curve = np.array([0.0, 0.03, 0.0])
-    tilt = np.array([0.0, 0.0, 0.0])
-    rest = 0.0
-    lean_total = 0.0
-    lead_scale = np.array([1.0, 0.8, 0.7, 0.9])
-    cap = 6.0
-    bound = np.array([3.0, 3.0, 3.0])
-    venue_keep = 0.99
-    pair_same = np.array([0.0, 0.0, 0.0])
-    pair_back = np.array([0.0, 0.0, 0.0])
+# For each unit of the squared lean: the lean's multiple, and what the total and the draw gain.
+CURVE = array([-0.0077, 0.034, -0.012])
+GREATEST_BEND = 16.0
+STRETCH = 1.04
+LEAN_BY_TOTAL = 0.17  # The more goals, the surer the better side is to win.
