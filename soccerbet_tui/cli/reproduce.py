@@ -14,7 +14,7 @@ from soccerbet_tui.services.reproduction.report import SYSTEMS, Figure, Findings
 from soccerbet_tui.services.workspace import Workspace
 
 _WIDTH = 100
-_FORMATS = {"exact": ".10f", "yield": "+.1%", "count": ",.0f", "amount": ",.5g", "score": ".4f"}
+_FORMATS = {"exact": ".10f", "yield": "+.1%", "count": ",.0f", "amount": ",.2f", "score": ".4f"}
 _HEADER = ("figure", "published", "ours", "fair", "note")
 _NUMBERS = ("published", "published_high", "ours", "fair")
 _COLUMNS = {

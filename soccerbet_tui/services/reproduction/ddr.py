@@ -30,7 +30,7 @@ def reproduce(workspace: Workspace, progress: Progress) -> Findings:
     best, long_run = runs.summaries(published, "best-side")
     figures = [
         Figure("Bets", "count", 272, _mean(best, "bets"), long_run and long_run.bets),
-        Figure("Bets won", "amount", 78, _mean(best, "won"), long_run and long_run.won),
+        Figure("Bets won", "count", 78, _mean(best, "won"), long_run and long_run.won),
         _yield("Side with the larger edge", best, long_run)._replace(
             published=0.15, published_high=0.20
         ),
