@@ -16,7 +16,8 @@ def from_logs(logs: Floats) -> Floats:
 
 def market_weights(prices: PriceTable, weight: Floats, count: int) -> Floats:
     """Each match's summed weight, with a column for each priced market."""
-    return np.bincount(prices.row * 3 + prices.market, weight, count * 3).reshape(count, 3)
+    sums = np.bincount(prices.row * 3 + prices.market, weight, count * 3)
+    return sums.astype(float).reshape(count, 3)
 
 
 def pool_results(prices: PriceTable, fair: Floats, weight: Floats, count: int) -> Floats:
