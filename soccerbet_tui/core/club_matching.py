@@ -47,6 +47,10 @@ def match_clubs(
     return named, spellings
 
 
+def _opponent(report: StoredReport, name: str) -> str:
+    return report.away if report.home == name else report.home
+
+
 class _Matcher:
     """One source's names, against the matches that better sources have given."""
 
@@ -104,17 +108,25 @@ class _Matcher:
         return clubs - set(self.clubs.values())
 
     def _take(self, name: str, club: str | None) -> bool:
-        """Unless another name has the club, and meets this one or plays on the same day."""
-        if club is None:
+        if club is None or any(self._differ(name, n) for n, c in self.clubs.items() if c == club):
             return False
-        days = {report.day for report in self._by_name[name]}
-        for other in [other for other, taken in self.clubs.items() if taken == club]:
-            clashes = sum(report.day in days for report in self._by_name[other])
-            met = any(name in (report.home, report.away) for report in self._by_name[other])
-            if name_key(other) != name_key(name) and (met or clashes > 1):
-                return False
         self.clubs[name] = club
         return True
+
+    def _differ(self, name: str, other: str) -> bool:
+        """Two names are two clubs if they meet, or play different opponents on the same days."""
+        if name_key(name) == name_key(other):
+            return False
+        ours = {report.day: _opponent(report, name) for report in self._by_name[name]}
+        theirs = [(report.day, _opponent(report, other)) for report in self._by_name[other]]
+        clashes = sum(
+            day in ours
+            and self.clubs.get(ours[day], "") != self.clubs.get(opponent)
+            and not identify(self._country, opponent, [ours[day]], same_season=True)
+            for day, opponent in theirs
+        )
+        # A long schedule may keep a stale date or two.
+        return other in ours.values() or clashes * 10 > len(ours)
 
     def _among(self, name: str, clubs: set[str], *, same_season: bool = False) -> str | None:
         if (learned := self._learned.get(name_key(name))) in clubs:
@@ -145,7 +157,7 @@ class _Matcher:
         with_opponent: Counter[str] = Counter()
         with_score: Counter[str] = Counter()
         for report in self._by_name[name]:
-            opponent = self.clubs.get(report.away if report.home == name else report.home)
+            opponent = self.clubs.get(_opponent(report, name))
             for club, other, scored in set(self._shared(name, report)):
                 if other == opponent and (scored or club not in self.clubs.values()):
                     with_opponent[club] += 1

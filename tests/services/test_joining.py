@@ -163,6 +163,13 @@ def test_look_alikes_are_kept_apart(country, name, clubs, club):
     assert identify(country, name, clubs, same_season=True) == club
 
 
+def test_one_source_may_spell_a_club_two_ways_but_namesakes_playing_at_once_differ(workspace):
+    rows = ("2026-02-07 Corby FC v Belmont", "2026-02-14 Denholm v Corby")
+    namesakes = ("2026-02-21 Ashford FC v Belmont", "2026-02-21 AFC Ashford v Denholm")
+    store(workspace, listing(Source.LIVE, *rows, *namesakes))
+    assert len({club for m in stored_matches(workspace, ["E0"]) for club in (m.home, m.away)}) == 5
+
+
 def test_respellings_between_seasons_are_one_club(in_every_order):
     assert in_every_order(
         listing(Source.RESULTS, "1999-02-07 Villareal v Ham-Kam 1-0", league="SP1"),

@@ -187,7 +187,7 @@ def test_an_own_sheet_with_one_column_for_the_clubs_and_one_for_the_score():
 
 def test_an_own_sheet_with_a_row_for_each_bookmaker():
     listing = read(
-        "League,Date,Home,Away,Bookmaker,Home odds,Draw odds,Away odds,Closing 1,Closing X,Closing 2",
+        "League,Date,Home,Away,Bookmaker,Home odds,Draw odds,Away odds,Close 1,Close X,Close 2",
         "premier league,2026-02-17,Ash,Bel,Bet365,2,3.4,3.9,1.9,3.5,4.2",
         "premier league,2026-02-17,Ash,Bel,Sky Bet,2.1,3.3,3.8,,,",
     )
