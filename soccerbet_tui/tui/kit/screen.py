@@ -1,17 +1,20 @@
 """What the full screens share: a header, a footer, panes and background jobs."""
 
+from itertools import takewhile
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.geometry import Region
 from textual.screen import ModalScreen, Screen
+from textual.strip import Strip
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Footer, Header, Parts
 from soccerbet_tui.tui.kit.formats import Formats
 from soccerbet_tui.tui.kit.jobs import Jobs
-from soccerbet_tui.tui.kit.spans import Span
+from soccerbet_tui.tui.kit.spans import Span, draw
 from soccerbet_tui.tui.kit.widgets import Pane
 
 if TYPE_CHECKING:
@@ -142,7 +145,8 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
         """The hint names the keys, in the bottom border."""
         super().__init__()
         self.jobs = Jobs(self)
-        self.box = Pane()
+        self.box = Pane(classes="-lit")
+        self._backdrop: list[Strip] | None = None
         self.box.set_title(title, hint)
 
     def compose(self) -> ComposeResult:
@@ -154,6 +158,18 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
 
     def on_unmount(self) -> None:
         self.jobs.cancel_all()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._backdrop = None
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        """The screen beneath, in one faint tone. Tinting all its colours would take 30 ms."""
+        if self._backdrop is None:
+            beneath = list(takewhile(lambda screen: screen is not self, self.app.screen_stack))
+            self._backdrop = beneath[-1]._compositor.render_strips() if beneath else []
+        text = self._backdrop[y].text if y < len(self._backdrop) else ""
+        return draw(self, [Span(text, "edge")])
 
     def close(self, answer: Answer | None) -> None:
         """Unlike `dismiss`, this is harmless when a second Enter follows the first."""

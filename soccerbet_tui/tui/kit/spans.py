@@ -114,8 +114,19 @@ def kept_parts(
 def draw(widget: Widget, line: list[Span], under: str = "") -> Strip:
     """One line of the widget, as wide as it is. `under` is a tone for the whole line."""
     width, theme, base = widget.size.width, widget.app.theme, widget.rich_style
-    segments = [Segment(text, _style(theme, base, under, tone)) for text, tone in fit(line, width)]
-    return Strip(segments, width)
+    runs: list[tuple[str, str]] = []
+    for text, tone in fit(line, width):
+        # Every later stage pays by the segment, and most tones look alike on a space.
+        if runs and (runs[-1][1] == tone or (not text.strip() and _inkless(runs[-1][1], tone))):
+            runs[-1] = runs[-1][0] + text, runs[-1][1]
+        else:
+            runs.append((text, tone))
+    return Strip([Segment(text, _style(theme, base, under, tone)) for text, tone in runs], width)
+
+
+@lru_cache(1024)
+def _inkless(*tones: str) -> bool:
+    return not re.search("heat|cursor|inverse|underline", " ".join(tones))
 
 
 @lru_cache(1024)

@@ -22,9 +22,10 @@ class Pane(Widget):
         width: 1fr; height: 1fr; layout: vertical;
         border: round $tone-edge;
         border-title-color: $tone-muted; border-subtitle-color: $tone-muted;
-        &:focus-within {
+        &.-lit {
             border: round $tone-accent; border-title-color: $tone-accent; border-title-style: bold;
         }
+        &.-lit:nocolor { border: heavy $tone-accent; }
     }
     """
 
@@ -41,6 +42,20 @@ class Pane(Widget):
             self._titles = title, subtitle
             self.border_title = Content(plain(title))  # type: ignore[assignment]
             self.border_subtitle = Content(plain(subtitle))  # type: ignore[assignment]
+
+    def on_descendant_focus(self) -> None:
+        self._light()
+
+    def on_descendant_blur(self) -> None:
+        self._light()
+
+    def _light(self) -> None:
+        # `:focus-within` would restyle every widget in the pane at each change of focus.
+        focused = self.screen.focused
+        lit = focused is not None and self in focused.ancestors_with_self
+        if lit != self.has_class("-lit"):
+            self.set_class(lit, "-lit", update=False)
+            self.app.stylesheet.apply(self)
 
     def focus_inside(self) -> None:
         inside = (each for each in self.screen.focus_chain if self in each.ancestors_with_self)
