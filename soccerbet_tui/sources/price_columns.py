@@ -108,7 +108,7 @@ def read_prices(table: Table, taken: Collection[str], *, all_closing: bool = Fal
         if book:
             booked = np.full(len(rows), codes.setdefault(book, len(codes)))
         else:
-            keys = (books.book_key(row_books[row]) or UNNAMED_BOOK for row in rows)
+            keys = (books.book_key(row_books[row]) or UNNAMED_BOOK for row in rows.tolist())
             booked = np.array([codes.setdefault(key, len(codes)) for key in keys], np.intp)
         markets = np.full(len(rows), PRICED_MARKETS.index(family.market))
         parts[closing or all_closing].append((rows, booked, markets, lines[rows], odds[rows]))

@@ -132,7 +132,7 @@ def _workbook_sheets(raw: bytes) -> list[Sheet]:
         with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
             workbook = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
             for sheet in workbook.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = []
                 for values in sheet.iter_rows(values_only=True):
                     cells += len(values) + 10

@@ -4,7 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -96,7 +96,7 @@ class ReportWriter:
         places = {row[2]: row[:2] for row in rows}
         stored = {row[5:8]: StoredReport._make(row[2:]) for row in rows}
         added, restated, withdrawn = revise(stored, listed)
-        writes = []
+        writes: list[tuple[Any, ...]] = []
         for report in added:
             row = report.report_id - incoming.first_id
             season = incoming.seasons[row]
