@@ -24,7 +24,7 @@ _LABEL_WIDTH = 12
 
 
 class Sheet(Widget, can_focus=True):
-    DEFAULT_CSS = f"Sheet > TextBox.-textual-compact {{ margin-left: {_LABEL_WIDTH}; }}"
+    DEFAULT_CSS = f"Sheet > TextBox {{ margin-left: {_LABEL_WIDTH}; }}"
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("up", "move(-1)", "field"),
