@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import sys
 
 from soccerbet_tui.services.workspace import Workspace
@@ -30,6 +31,8 @@ _PRELOADED = (
 def run_app(workspace: Workspace) -> None:
     gc.disable()  # Until the first paint, nearly all that is made is there to stay.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # Nothing is animated, so a higher frame rate costs nothing and a key waits less for its frame.
+    os.environ.setdefault("TEXTUAL_FPS", "200")
     from soccerbet_tui.tui.app import SoccerbetApp
 
     following: Workspace | None = workspace

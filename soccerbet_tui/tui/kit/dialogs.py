@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from textual.app import ComposeResult
@@ -115,7 +115,7 @@ class Picker(Dialog[Any]):
         self.list.can_focus = False
         self._typing = False
         self._intro, self._current = intro, current
-        self._rows, self._words = rows, [_words(row) for row in rows]
+        self._rows = rows
         height = len(rows) + any(column.title for column in columns) + 4
         if not intro and height < 18:
             self.box.styles.height = max(height, 6)
@@ -174,15 +174,17 @@ class Picker(Dialog[Any]):
 
     def _matching(self) -> list[Row]:
         wanted = slug(self.search.value).split("-")
-        found = [
-            (row, words)
-            for row, words in zip(self._rows, self._words, strict=True)
-            if all(word in words for word in wanted) and (row.key is not None or not any(wanted))
-        ]
-        if any(wanted):  # Rows that start with what was typed, then those with such a word.
-            start = f"-{'-'.join(wanted)}"
-            found.sort(key=lambda each: (not each[1].startswith(start), start not in each[1]))
+        if not any(wanted):
+            return [self._marked(row) for row in self._rows[:_MOST_SHOWN]]
+        found = [(row, words) for row, words in self._worded if all(x in words for x in wanted)]
+        # Rows that start with what was typed come first, and then those with such a word.
+        start = f"-{'-'.join(wanted)}"
+        found.sort(key=lambda each: (not each[1].startswith(start), start not in each[1]))
         return [self._marked(row) for row, _ in found[:_MOST_SHOWN]]
+
+    @cached_property
+    def _worded(self) -> list[tuple[Row, str]]:
+        return [(row, _words(row)) for row in self._rows if row.key is not None]
 
     def _marked(self, row: Row) -> Row:
         if self.ticked is None or row.key is None:
@@ -192,7 +194,8 @@ class Picker(Dialog[Any]):
 
 
 def _words(row: Row) -> str:
-    return "".join(f"-{words}" for cell in row.cells if (words := _slug(plain(cell))))
+    words = " ".join(map(plain, row.cells)).split()
+    return "".join(f"-{letters}" for word in words if (letters := _slug(word)))
 
 
 class Reader(Dialog[None]):

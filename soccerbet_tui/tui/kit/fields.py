@@ -33,8 +33,9 @@ class Field(NamedTuple):
 
 class TextBox(Input):
     DEFAULT_CSS = """
-    TextBox.-textual-compact {
-        width: 1fr; padding: 0 1; background: $panel;
+    TextBox, TextBox:focus, TextBox:ansi { border: none; }
+    TextBox {
+        width: 1fr; height: 1; padding: 0 1; background: $panel;
         &:focus { background: $tone-cursor; background-tint: transparent; }
         &:ansi { text-style: underline; }
         & > .input--placeholder, & > .input--suggestion { color: $tone-muted; }
@@ -61,7 +62,6 @@ class TextBox(Input):
             password=secret,
             suggester=suggester,
             max_length=_MAX_LENGTH,
-            compact=True,
             id=id,
         )
         self.cursor_blink = False

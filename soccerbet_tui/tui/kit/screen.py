@@ -3,9 +3,9 @@
 from itertools import takewhile
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.geometry import Region
 from textual.screen import ModalScreen, Screen
 from textual.strip import Strip
 
@@ -159,12 +159,12 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
     def on_unmount(self) -> None:
         self.jobs.cancel_all()
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._backdrop = None
-        return super().render_lines(crop)
+    def on_resize(self, event: events.Resize) -> None:
+        if self._backdrop and (self._backdrop[0].cell_length, len(self._backdrop)) != event.size:
+            self._backdrop = None
 
     def render_line(self, y: int) -> Strip:
-        """The screen beneath, in one faint tone. Tinting all its colours would take 30 ms."""
+        """A faint still of the screen beneath: tinting its colours costs more than the dialog."""
         if self._backdrop is None:
             beneath = list(takewhile(lambda screen: screen is not self, self.app.screen_stack))
             self._backdrop = beneath[-1]._compositor.render_strips() if beneath else []

@@ -47,7 +47,8 @@ def joined(parts: Iterable[Styled], between: Styled = "   ") -> list[Span]:
 
 
 def plain(styled: Styled) -> str:
-    return "".join(span.text for span in spans(styled))
+    text = styled if isinstance(styled, str) else styled.text if isinstance(styled, Span) else None
+    return text if text and text.isprintable() else "".join(span.text for span in spans(styled))
 
 
 def width_of(line: Sequence[Span]) -> int:
