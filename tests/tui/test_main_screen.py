@@ -33,13 +33,14 @@ async def test_deposit_bet_and_find_it_half_lost_on_tuesday(workspace, rows):
     store_weekend(workspace)
     async with opened(workspace, size=(80, 24)) as user:
         assert "replaying" in user.line("Premier League")
-        await user.press("d", *"1000", "enter")
+        await user.press("d", *"1000", "ctrl+j")  # As Enter arrives when typed during start-up.
         await user.press("enter", *"jjj", "b", *"1.90", "tab", *"100", "enter")
         assert "bank £900.00" in user.text
         assert "●" in user.line("12:30 Ashford")
     async with opened(workspace, TUESDAY) as user:
         assert "bank £950.00" in user.text
-        assert "half-lost  -£50.00" in user.screen.bankroll.list.text
+        assert "half-lost · £100.00 at 1.90" in user.text
+        assert "Home -0.25: half-lost, -£50.00" in user.toasts
     [bet] = rows("bet", "list")
     assert (bet["selection"], bet["odds"], bet["status"]) == ("home -0.25", "1.9", "half-lost")
 

@@ -19,7 +19,7 @@ from soccerbet_tui.services.bets import ledger_token
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.jobs import Job
 from soccerbet_tui.tui.kit.ordered_keys import OrderedKeys
-from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.screen import BaseScreen, Dialog
 from soccerbet_tui.tui.kit.spans import plain
 from soccerbet_tui.tui.kit.themes import TERMINAL, THEMES
 
@@ -158,6 +158,8 @@ class BaseApp(OrderedKeys):
         self.running_jobs.remove(job)
         if job.label:
             self._refresh_footers()
+            if self.screen_stack and isinstance(self.screen, Dialog):
+                self.screen.set_timer(_BLINK_SECONDS, self.screen.retake_backdrop)
 
     def _show_progress(self) -> None:
         if any(job.label for job in self.running_jobs):

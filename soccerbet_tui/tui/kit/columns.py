@@ -6,7 +6,6 @@ from typing import NamedTuple
 from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fit_evenly, spans, width_of
 
 _EVEN_FROM = 15  # In fewer cells, one whole name says more than two stubs.
-_EVEN_UP_TO = 100
 _WIDEST_GAP = 3
 
 
@@ -53,7 +52,7 @@ class Layout(NamedTuple):
         return None
 
     def _fit(self, cell: list[Span], place: int, width: int) -> list[Span]:
-        if len(cell) > 1 and width >= _EVEN_FROM and 0 < width_of(cell) - width < _EVEN_UP_TO:
+        if len(cell) > 1 and width >= _EVEN_FROM and width_of(cell) > width:
             cell = fit_evenly(cell, width)
         return fit(cell, width, right=self.columns[place].right)
 

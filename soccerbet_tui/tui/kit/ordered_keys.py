@@ -26,6 +26,9 @@ class OrderedKeys(App[None]):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
             return
+        if isinstance(event, events.Key) and event.key == "ctrl+j":
+            # Until the app has taken over the terminal, Enter is turned into a line feed.
+            event = events.Key("enter", "\r")
         self.typed.append(event)
         if len(self.typed) == 1:
             self.run_worker(self._play(), group="keys")

@@ -159,6 +159,10 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
     def on_unmount(self) -> None:
         self.jobs.cancel_all()
 
+    def retake_backdrop(self) -> None:
+        self._backdrop = None
+        self.refresh()
+
     def on_resize(self, event: events.Resize) -> None:
         if self._backdrop and (self._backdrop[0].cell_length, len(self._backdrop)) != event.size:
             self._backdrop = None

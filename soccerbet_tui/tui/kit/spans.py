@@ -72,8 +72,8 @@ def fit(line: list[Span], width: int, *, right: bool = False) -> list[Span]:
 
 def fit_evenly(line: list[Span], width: int) -> list[Span]:
     """The longest spans are cut first, so that both clubs of a match stay legible."""
-    sizes = [cell_len(text) for text, _ in line]
-    for _ in range(min(sum(sizes) - width, sum(sizes))):
+    sizes = [min(cell_len(text), width) for text, _ in line]
+    for _ in range(sum(sizes) - width):
         sizes[sizes.index(max(sizes))] -= 1
     return [part for span, size in zip(line, sizes, strict=True) for part in fit([span], size)]
 

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.track_record import TrackRecord
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.formats import Formats
 
 if TYPE_CHECKING:
     from soccerbet_tui.services.value import ValueBoard
+
+_SETTLED_LISTED = 3
 
 
 class Outlook(NamedTuple):
@@ -22,7 +25,12 @@ def open_up(workspace: Workspace) -> str:
     """Settle what the stored results allow, and say what happened."""
     from soccerbet_tui.services.settlement import settle
 
-    return settle(workspace).summary
+    outcome, formats = settle(workspace), Formats(workspace)
+    lines = [
+        f"{bet.title}, {bet.pick}: {bet.status}, {formats.profit(bet.profit).text}"
+        for bet in outcome.settled
+    ]
+    return "\n".join([outcome.summary, *(lines if len(lines) <= _SETTLED_LISTED else ())])
 
 
 def read_outlook(workspace: Workspace, progress: Progress) -> Outlook:

@@ -18,7 +18,7 @@ from soccerbet_tui.tui.kit.formats import (
     sparkline,
 )
 from soccerbet_tui.tui.kit.rows import RowList
-from soccerbet_tui.tui.kit.spans import Span, Styled, fitting, spans
+from soccerbet_tui.tui.kit.spans import Span, Styled, fitting, plain, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TextView
 from soccerbet_tui.tui.main.keys import key_for
 
@@ -75,11 +75,21 @@ class BankrollPane(Pane):
         if not self.list.has_focus:
             self.list.show([])  # Otherwise the cursor would drag the list away from its top.
         self.list.show(rows, empty=f"No bets yet. {start}")
-        settled = position.overview.tally.bets
-        self.set_title("4 Bankroll", counted(settled, "settled bet") if settled else "")
         self.on_resize()
 
+    def on_row_list_highlighted(self) -> None:
+        """The border has what a narrow pane leaves out of the row."""
+        if not self._shown:
+            return
+        position, formats = self._shown
+        parts: list[tuple[Styled, int]] = []
+        if bet := next((bet for bet in position.bets if bet.bet_id == self.list.key), None):
+            terms = f"{formats.money(bet.stake)} at {formats.odds(bet.odds)}"
+            parts = [(bet.status, 0), (terms, 1), (bet.account, 2)]
+        self.set_title("4 Bankroll", plain(fitting(parts, self.size.width - 4, " · ")))
+
     def on_resize(self) -> None:
+        self.on_row_list_highlighted()
         if self._shown and self.size.width:
             self.figures.show(*self._figures(self._shown[0].overview, self._shown[1]))
 

@@ -14,9 +14,10 @@ from soccerbet_tui.services.week import load_round
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.form import form_letters
+from soccerbet_tui.tui.kit.formats import pairing
 from soccerbet_tui.tui.kit.jobs import Jobs
 from soccerbet_tui.tui.kit.rows import RowList
-from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fitting, spans
+from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fit_evenly, fitting, plain, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
 from soccerbet_tui.tui.main import books, markets, model_rows, scores
 from soccerbet_tui.tui.main.tips import TipFormats
@@ -112,7 +113,10 @@ class MatchPane(Pane):
             return
         match = fixture.match
         ending = "{}-{}".format(*match.score) if match.score else self._formats.kickoff(match)
-        self.set_title(f"2 {match.title}, {'postponed' if match.postponed else ending}")
+        ending = "postponed" if match.postponed else ending
+        # Textual would cut a long title from the right, through the time or the score.
+        names = fit_evenly(pairing(match), max(self.size.width - len(ending) - 8, 9))
+        self.set_title(f"2 {plain(names)}, {ending}")
         rows, columns, key = self._tab(fixture)
         self.list.has_cursor = self.tabs.active != "scores"
         self.list.show(rows, columns=columns, key=key, empty=self._why_empty(fixture))
