@@ -67,11 +67,7 @@ def _read(table: Table, layout: Layout, options: MatchOptions) -> list[Listing]:
             if row in reports:
                 notes.append(f"row {table.row_numbers[row]}: incomplete or unreadable odds ignored")
         notes[3:] = [f"and so on in {counted(len(notes) - 3, 'more row')}"] if notes[3:] else []
-    statistics = {
-        name: np.column_stack([read_numbers(table.cells(*side)) for side in sides])
-        for name, sides in columns.STATISTICS.items()
-        if table.find(*sides[0])
-    }
+    statistics = _statistics(table)
     by_league: dict[str, list[int]] = defaultdict(list)
     for row, report in reports.items():
         by_league[report.league].append(row)
@@ -89,6 +85,17 @@ def _read(table: Table, layout: Layout, options: MatchOptions) -> list[Listing]:
         remarks = (LeftOut(), []) if listings else (left_out, notes)
         listings.append(Listing(source, kept, early, closing, figures, *remarks))
     return listings
+
+
+def _statistics(table: Table) -> dict[str, Floats]:
+    found = {
+        name: (home, away)
+        for name, (home_names, away_names) in columns.STATISTICS.items()
+        if (home := table.find(*home_names)) and (away := table.find(*away_names))
+    }
+    cells = table.block([title for pair in found.values() for title in pair])
+    values = read_numbers(cells).reshape(len(table), len(found), 2)
+    return {name: values[:, place] for place, name in enumerate(found)}
 
 
 def _source(layout: Layout, has_scores: bool) -> Source:

@@ -92,7 +92,7 @@ def read_prices(table: Table, taken: Collection[str], *, all_closing: bool = Fal
     parts: dict[bool, list[tuple[NDArray[Any], ...]]] = {False: [], True: []}
     unusable = np.zeros(len(table), bool)
     names = [name for family in families for name in family.columns]
-    numbers = _read_odds(table.block(names) if names else ()).reshape(len(table), len(names))
+    numbers = _read_odds(table.block(names)).reshape(len(table), len(names))
     for family in families:
         odds = np.full((len(table), 3), np.nan)
         sides = numbers.T[[names.index(name) for name in family.columns]]

@@ -67,7 +67,7 @@ class Table:
     def block(self, names: Sequence[str]) -> Iterator[str]:
         """The cells of two or more columns, row after row: quicker than each column in turn."""
         places = [self._places[heading(name)] for name in names]
-        return chain.from_iterable(map(itemgetter(*places), self._rows))
+        return chain.from_iterable(map(itemgetter(*places), self._rows) if places else ())
 
     def column(self, *names: str) -> list[str]:
         """The same without stray spaces or control characters."""

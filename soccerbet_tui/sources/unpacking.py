@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import datetime, time
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -96,8 +97,9 @@ def _text_rows(raw: bytes) -> list[list[str]]:
     if len(_CONTROL.findall(opening)) * 100 > len(opening):
         raise NotDataError("It is not a table: it is neither text nor an .xlsx workbook.")
     try:
-        score, delimiter = max((_fit(sample, mark), mark) for mark in _DELIMITERS)
-        if score < 2:
+        marks = [mark for mark in _DELIMITERS if mark in sample]
+        delimiter = max(marks, key=partial(_fit, sample)) if len(marks) > 1 else "".join(marks)
+        if not delimiter:
             raise NotDataError("It is not a table: no row has two column names.")
         rows = _split(text, delimiter)
         # Sharing equal cells takes a little longer and a fraction of the memory.
@@ -110,8 +112,6 @@ def _text_rows(raw: bytes) -> list[list[str]]:
 
 
 def _fit(sample: str, delimiter: str) -> float:
-    if delimiter not in sample:
-        return 0
     head = list(islice(filter(any, _split(sample, delimiter)), HEAD_ROWS))
     widest = sorted(range(len(head)), key=lambda row: head[row].count("") - len(head[row]))[:2]
     return max((header_score(head, row) for row in {0, *widest} if head), default=0)

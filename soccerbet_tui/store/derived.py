@@ -11,9 +11,9 @@ from soccerbet_tui.core import cutoff
 from soccerbet_tui.core.clock import from_epoch
 from soccerbet_tui.core.matches import make_match_id
 from soccerbet_tui.core.meetings import Meeting
+from soccerbet_tui.store.bulk import replace_rows
 from soccerbet_tui.store.database import Database
 
-_COLUMNS = 18
 # Fingerprints are summed. Bare CRCs are linear, so two swapped scores could cancel out.
 _MIXER, _MODULUS = 2_654_435_761, 2**38 - 45
 
@@ -36,9 +36,7 @@ def replace_season(cache: Database, league: str, season: str, meetings: Iterable
     days = [row[3] for row in rows]
     with cache.transaction() as connection:
         connection.executemany("DELETE FROM matches WHERE match_id = ?", zip(gone))
-        connection.executemany(
-            f"INSERT OR REPLACE INTO matches VALUES ({', '.join('?' * _COLUMNS)})", changed
-        )
+        replace_rows(connection, "matches", changed)
         connection.execute("DELETE FROM seasons WHERE league = ? AND season = ?", (league, season))
         if rows:
             connection.execute(

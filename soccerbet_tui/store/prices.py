@@ -8,6 +8,7 @@ import numpy as np
 from soccerbet_tui.core import consensus
 from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.store import packing
+from soccerbet_tui.store.bulk import replace_rows
 from soccerbet_tui.store.database import Database
 
 _LINE = np.dtype(packing.LINE_FIELDS)
@@ -60,9 +61,7 @@ def save_prices(cache: Database, prices: Mapping[int, tuple[int, bytes]]) -> Non
     entries = [(prices_id, *prices[prices_id]) for prices_id in sorted(prices)]
     closing = [entry for entry in entries if entry[0] % 2]
     with cache.transaction() as connection:
-        connection.executemany(
-            "INSERT OR REPLACE INTO prices VALUES (?, ?)", [entry[::2] for entry in entries]
-        )
+        replace_rows(connection, "prices", [entry[::2] for entry in entries])
         connection.execute(f"DELETE FROM readings WHERE {_WITH_IDS}", (json.dumps(list(prices)),))
         for start in range(0, len(closing), _MATCHES_AT_ONCE):
             _save_readings(cache, closing[start : start + _MATCHES_AT_ONCE])
@@ -104,5 +103,5 @@ def _save_readings(cache: Database, entries: Sequence[tuple[int, int, bytes]]) -
     values = read(unpack_prices(packing.book_names(cache), lines), np.array(days)).values
     readings = dict(zip(ids, map(np.ndarray.tobytes, values.astype("<f8")), strict=True))
     with cache.transaction() as connection:
-        connection.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?)", readings.items())
+        replace_rows(connection, "readings", list(readings.items()))
     return readings

@@ -13,16 +13,13 @@ from soccerbet_tui.core.editions import REDATED_DAYS, Key, revise
 from soccerbet_tui.core.reports import Listing, Source, StoredReport
 from soccerbet_tui.core.statistics import NO_STATISTICS, STATISTIC_SCALE, STATISTICS, UNKNOWN
 from soccerbet_tui.store import imported_files
+from soccerbet_tui.store.bulk import replace_rows
 from soccerbet_tui.store.database import Database
 from soccerbet_tui.store.prices import delete_prices, pack_prices, save_prices
 
 LeagueSeason = tuple[str, str]
 
 _FIELDS = ", ".join(StoredReport._fields)
-_WRITE = (
-    f"INSERT OR REPLACE INTO reports (league, season, season_stated, {_FIELDS})"
-    f" VALUES (?, ?, ?{', ?' * len(StoredReport._fields)})"
-)
 _CONTENT = slice(StoredReport._fields.index("day"), None)
 
 
@@ -46,6 +43,8 @@ class ReportWriter:
     """Use inside one transaction: `add` each listing, then `finish`."""
 
     def __init__(self, cache: Database) -> None:
+        # Room for a batch's index pages, in KiB.
+        cache.query("PRAGMA cache_size = -20000")
         self._cache = cache
         self._touched: set[LeagueSeason] = set()
         self._prices: dict[int, tuple[int, bytes]] = {}  # Day and lines, by the prices' id.
@@ -119,7 +118,7 @@ class ReportWriter:
                 late = incoming.closing[row] * (report.closing_checksum != before.closing_checksum)
                 self._keep_prices(report, early, late)
         with self._cache.transaction() as connection:
-            connection.executemany(_WRITE, writes)
+            replace_rows(connection, f"reports (league, season, season_stated, {_FIELDS})", writes)
         self._withdraw(withdrawn)
         self._touched |= {(league, places[report.report_id][0]) for report in overruled}
         if days := [report.day for report in overruled]:
