@@ -10,6 +10,7 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.base_app import BaseApp
 from soccerbet_tui.tui.lazy import screen_class
+from soccerbet_tui.tui.main.keys import DEPOSIT
 from soccerbet_tui.tui.main.screen import MainScreen
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
         _key("B", "open('lab')", "lab", "Lab: backtests, calibration and models compared", True),
         _key("T", "open('table')", "table", "Table: standings, ratings and the season ahead", True),
         _key("S", "open('settings')", "settings", "Settings, bookmakers and keys", True),
-        _key("d", "deposit", "deposit", "Deposit, withdraw or move money"),
+        DEPOSIT,
         _key("u", "undo", "undo", "Undo the last change to the ledger"),
         _key("colon,ctrl+p", "palette", "commands", "Find any command by name"),
         _key("question_mark", "help", "help", "Keys, and what the words mean", True),

@@ -67,11 +67,10 @@ def read_keys(binding: Binding, text: str, keymap: Mapping[str, str]) -> str:
         if key not in _NAMED and len(format_key(key)) > 1:
             raise UserError(f"{quoted(key)} is not a key. Try x, f5 or ctrl+b.")
         for other in remappable().values():
-            if (
-                other.id != binding.id
-                and _overlap(binding, other)
-                and key in keys_of(other, keymap)
-            ):
+            # Two bindings that share a default key are never in force together.
+            apart = key in keys_of(binding, {}) and key in keys_of(other, {})
+            rival = other.id != binding.id and _overlap(binding, other) and not apart
+            if rival and key in keys_of(other, keymap):
                 raise UserError(f"{format_key(key)} is taken: {describe(other)}.")
     return ",".join(typed_name(key) for key in keys)
 

@@ -71,7 +71,7 @@ class BankrollPane(Pane):
         rows += [_row(bet, formats) for bet in position.bets]
         start = f"Press {key_for(settings, 'bet')} on a price to record one."
         if not position.overview.bankroll.total:
-            start = "Press d to deposit your bankroll."
+            start = f"Press {key_for(settings, 'deposit')} to deposit your bankroll."
         if not self.list.has_focus:
             self.list.show([])  # Otherwise the cursor would drag the list away from its top.
         self.list.show(rows, empty=f"No bets yet. {start}")

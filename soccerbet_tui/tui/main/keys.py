@@ -33,9 +33,10 @@ WEEK_KEYS = [
     _key("v", "review", "review", "Decide the bets that need review"),
     _key("n", "outside_bet", "other_bet", "Record a bet on something that is not listed"),
 ]
+DEPOSIT = Binding("d", "deposit", "deposit", False, id="app.deposit", tooltip="Deposit money")
 
 
 def key_for(settings: Settings, name: str) -> str:
     """The key to mention in a message, which the user may have changed."""
-    default = next(binding for binding in WEEK_KEYS if binding.id == f"week.{name}")
-    return settings.keys.get(f"week.{name}", default.key).split(",")[0]
+    binding = next(each for each in (*WEEK_KEYS, DEPOSIT) if str(each.id).endswith(f".{name}"))
+    return settings.keys.get(str(binding.id), binding.key).split(",")[0]

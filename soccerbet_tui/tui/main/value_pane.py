@@ -80,7 +80,8 @@ class ValuePane(Pane):
             rows.append(_heading(Span("value", "value"), "stake"))
             rows += [self._row(verdict, formats) for verdict in board.value]
         if board.value and not has_money:
-            rows.append(note(Span("Stakes need a bankroll: deposit one with d.", "muted")))
+            key = key_for(formats.settings, "deposit")
+            rows.append(note(Span(f"Stakes need a bankroll: {key} deposits one.", "muted")))
         leads = sorted(board.leads[:_MOST_LEADS], key=lambda verdict: verdict.reason)
         rows += [_heading(Span("leads", "lead"))] if leads else []
         for reason, alike in groupby(leads, lambda verdict: verdict.reason):

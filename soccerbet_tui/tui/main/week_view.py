@@ -70,7 +70,11 @@ class WeekView(BaseScreen):
     def on_mount(self) -> None:
         self.on_resize()
         self._show_ledger()
-        self._show_round(self.formats.settings.last_match or None)
+        last, now = self.formats.settings.last_match, self.formats.now
+        played = any(
+            f.match.match_id == last and f.match.has_started(now) for f in self.round.fixtures
+        )
+        self._show_round(None if played else last)
         self.call_after_refresh(self._begin)
         self.set_interval(_TICK_SECONDS, self._tick)
 
@@ -209,6 +213,10 @@ class WeekView(BaseScreen):
         empty = f"No league is followed. Press {choose} to choose some, or {add} to import files."
         if self.round.league:
             empty = f"No matches here. Press {refresh} to download them, or {add} to import files."
+        matches = {fixture.match.match_id: fixture.match for fixture in self.round.fixtures}
+        if match_id not in matches and self.fixtures.list.key not in matches:
+            coming = (key for key, m in matches.items() if not m.has_started(self.formats.now))
+            match_id = next(coming, None)
         self.fixtures.show(
             self.round.fixtures, self.held, self.formats, empty=empty, match_id=match_id
         )
