@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from soccerbet_tui.core.consensus import HOURS_AHEAD
+from soccerbet_tui.core.cutoff import cutoff_day as round_day
 from soccerbet_tui.core.forecasts import Floats, Forecasts
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.selections import Market
@@ -20,21 +22,20 @@ from soccerbet_tui.models.tracker import (
     Lesson,
 )
 
-# Rows for the lean, the total and the draw. Columns for the signals: the ratings' pull, the clubs'
-# habit, their shooting, the market's own number (its favourite-longshot bias), and a constant.
+# Rows for the lean, the total and the draw; columns for the signals, as `_signals` lists them.
 _USUAL_WEIGHTS = np.array(
     [
-        [1.0, 0.029, 0.01, 0.0067, -0.0013],
-        [1.0, 0.04, 0.0091, 0.042, 0.0011],
-        [1.0, 0.03, 0.0, 0.06, 0.0013],
+        [1.0, 0.03, 0.01, 0.019, -0.0052, 0.034, -0.0046, 0.063],
+        [1.0, 0.051, 0.0095, 0.018, -0.0027, 0.022, 0.0029, -0.011],
+        [1.0, 0.032, 0.0, 0.051, 0.0019, -0.018, 0.00068, -0.008],
     ]
 )
 # How far a history is expected to take each from its usual value.
 _WEIGHT_SPREAD = np.array(
     [
-        [0.1, 0.01, 0.002, 0.01, 0.005],
-        [0.1, 0.01, 0.002, 0.02, 0.003],
-        [0.15, 0.01, 0.002, 0.03, 0.005],
+        [0.1, 0.01, 0.002, 0.01, 0.005, 0.01, 0.001, 0.02],
+        [0.1, 0.01, 0.002, 0.02, 0.003, 0.005, 0.001, 0.005],
+        [0.15, 0.01, 0.002, 0.03, 0.005, 0.005, 0.001, 0.005],
     ]
 )
 _MISS = np.array([[0.17], [0.045], [0.05]])  # The usual distance from the blend to the close.
@@ -42,11 +43,13 @@ _REFIT_DAYS = 28
 
 # The pull is the gap to the ratings, times a share. The share is greater against few books, and
 # less when the ratings are unsure, late in a season, or so far off that there must be news.
-_PULL = np.array([[2.02], [3.69], [0.42]])
-_PULL_BY_UNCERTAINTY = np.array([[95.0], [18.0], [370.0]])
-_PULL_BY_VARIANCE = np.array([[270.0], [6600.0], [2800.0]])
-_PULL_BY_LATENESS = np.array([[6.5], [0.082], [0.61]])
-_NEWS_GAP = np.array([[1.01], [0.27], [1.18]])
+_PULL = np.array([[2.52], [3.34], [0.63]])
+_PULL_BY_UNCERTAINTY = np.array([[110.0], [22.0], [310.0]])
+_PULL_BY_VARIANCE = np.array([[400.0], [7000.0], [4500.0]])
+_PULL_BY_LATENESS = np.array([[8.9], [0.073], [1.3]])
+_NEWS_GAP = np.array([[0.98], [0.25], [0.86]])
+_MISMATCH = 3.5  # A lean beyond which there were too few matches to fit.
+_SAME_DAY_HOURS = 4.0  # From the feed's collection to a kick-off that evening.
 _IMPLIED_TOTAL_PULL = 0.8  # Where no totals price stands behind the market's total.
 
 # One bookmaker has nothing but the ratings to check it.
@@ -80,7 +83,7 @@ class Blend(Ratings):
     def _refit(self, matches: MatchTable, view: Floats) -> None:
         early = _numbers(matches.early)
         known = _priced(matches.early) & _priced(matches.closing)
-        signals = _signals(view, early, matches.early.uncertainty)
+        signals = _signals(view, early, matches)
         signals = np.where(known[:, None], signals / _MISS[:, None], 0)
         move = np.where(known, (_numbers(matches.closing) - early) / _MISS, 0).clip(-4, 4)
         self._curvature = self._curvature + signals @ signals.mT
@@ -100,7 +103,7 @@ class Blend(Ratings):
         weights = forecasts.details["weights"].T.reshape(*_USUAL_WEIGHTS.shape, -1)
         own, early, priced = _rated(view), _numbers(market), _priced(market)
 
-        nudged = early + (weights * _signals(view, early, market.uncertainty)).sum(axis=1)
+        nudged = early + (weights * _signals(view, early, fixtures)).sum(axis=1)
         pooled = np.where(priced, nudged, own)
         implied = priced[LEAN] & ~priced[TOTAL]
         pooled[TOTAL, implied] += (1 - _IMPLIED_TOTAL_PULL) * (early - own)[TOTAL, implied]
@@ -144,13 +147,32 @@ def _priced(forecasts: Forecasts) -> NDArray[np.bool_]:
     return np.array([result, forecasts.backed_by(Market.TOTALS), result])
 
 
-def _signals(view: Floats, early: Floats, uncertainty: Floats) -> Floats:
-    """By number, signal and match."""
+def _signals(view: Floats, early: Floats, matches: MatchTable) -> Floats:
+    """What foretells the market's move to the close, by number, signal and match."""
     gap = _rated(view) - early
-    share = _PULL * (1 + _PULL_BY_UNCERTAINTY * uncertainty**2) / (1 + (gap / _NEWS_GAP) ** 2)
+    share = _PULL * (1 + _PULL_BY_UNCERTAINTY * matches.early.uncertainty**2)
     share /= 1 + _PULL_BY_VARIANCE * view[VARIANCE] + _PULL_BY_LATENESS * view[LATENESS]
-    pull = np.minimum(share, 1) * gap
-    return np.stack([pull, view[HABIT], view[SHOOTING], early, np.ones_like(early)], axis=1)
+    pull = np.minimum(share / (1 + (gap / _NEWS_GAP) ** 2), 1) * gap
+    lean = early[LEAN].clip(-_MISMATCH, _MISMATCH)
+    signals = np.broadcast_arrays(
+        pull,
+        view[HABIT],
+        view[SHOOTING],
+        early,  # The market's timidity: for the lean, the favourite-longshot bias.
+        1.0,
+        view[LATENESS],
+        np.array([lean**3, lean**2, lean**2]),
+        lean * early[TOTAL],
+    )
+    return np.stack(signals, axis=1) * _room_to_move(matches)
+
+
+def _room_to_move(matches: MatchTable) -> Floats:
+    """The nearer the kick-off that prices were seen, the less there is to add to them."""
+    feed_hours = np.where(matches.day == round_day(matches.day), _SAME_DAY_HOURS, 24.0)
+    given = matches.early.details.get(HOURS_AHEAD, np.full((len(matches), 1), np.nan))[:, 0]
+    hours = np.where(np.isnan(given), feed_hours, given).clip(0, 24)
+    return hours / (hours + _SAME_DAY_HOURS) * (1 + _SAME_DAY_HOURS / 24)
 
 
 def _look_wrong(early: Floats, own: Floats) -> NDArray[np.bool_]:

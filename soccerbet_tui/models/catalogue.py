@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.selections import Market
+from soccerbet_tui.core.selections import PRICED_MARKETS, Market
 from soccerbet_tui.core.text import quoted
 
 if TYPE_CHECKING:
@@ -38,9 +38,16 @@ MODELS = {
     info.name: info
     for info in (
         ModelInfo(
-            "blend", "blend:Blend", "The market, nudged by ratings", anchored=True, proven=_RESULT
+            "blend",
+            "blend:Blend",
+            "The market, nudged by ratings",
+            anchored=True,
+            proven=frozenset(PRICED_MARKETS),
+            version=2,
         ),
-        ModelInfo("ratings", "ratings:Ratings", "Club strengths read from past closing prices"),
+        ModelInfo(
+            "ratings", "ratings:Ratings", "Club strengths read from past closing prices", version=2
+        ),
         ModelInfo(
             "market",
             "market:MarketModel",
