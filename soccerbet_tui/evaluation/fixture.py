@@ -198,6 +198,8 @@ class Fixture:
         if self.forecast and self.forecast.goals and (grid := self.forecast.grid):
             goals = self.forecast.goals
             handicaps = handicaps or {round((goals.away - goals.home) * 4) / 4 + 0.0}
+            # Bookmakers often differ by a quarter of a goal.
+            handicaps |= {min(handicaps) - 0.25, max(handicaps) + 0.25}
             cells = sorted(range(len(grid.cells)), key=grid.cells.__getitem__, reverse=True)
             likeliest = (divmod(cell, grid.size) for cell in cells[:_SCORES_SHOWN])
             scores = [Selection(Market.CORRECT_SCORE, f"{home}-{away}") for home, away in likeliest]

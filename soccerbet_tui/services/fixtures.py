@@ -92,6 +92,6 @@ def _cache_keys(
             (*s.line, s.source != "feed" and (s.source, s.seen_at, history.feed_from))
             for s in history.sightings
         ]
-        inputs = fingerprint(known, match.date, match.home, match.away, prices)
+        inputs = fingerprint(known, match.date, match.kickoff, match.home, match.away, prices)
         keys[match.match_id] = (f"match:{choice.label}:{match.match_id}", inputs)
     return keys

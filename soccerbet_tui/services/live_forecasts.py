@@ -1,13 +1,16 @@
 """The last step of the replay: the same models, given each match's newest prices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 import numpy as np
 
-from soccerbet_tui.core.consensus import read_early
+from soccerbet_tui.core.consensus import HOURS_AHEAD, read_early
+from soccerbet_tui.core.cutoff import starts_at
 from soccerbet_tui.core.forecasts import Forecasts
+from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.offers import PriceHistory
 from soccerbet_tui.core.price_table import PriceTable
@@ -37,21 +40,13 @@ def forecast_now(
     """By match id. A match that an import has just removed is left out."""
     dates = [match.date for match in unknown]
     table = load_for_model(workspace, choice, {m.league for m in unknown}, min(dates), max(dates))
-    by_id = {match.match_id: history for match, history in unknown.items()}
+    by_id = {match.match_id: match for match in unknown}
     wanted = np.array([match_id in by_id for match_id in table.match_id.tolist()], bool)
     rows = np.flatnonzero(wanted)
-    histories = [by_id[match_id] for match_id in table.match_id[rows]]
-    believed = believed_sightings([h.sightings for h in histories], table.day[rows].tolist())
-    histories = [replace(h, believed=sound) for h, sound in zip(histories, believed, strict=True)]
-
-    references = [history.references.values() for history in histories]
-    moved = [i for i, halves in enumerate(references) if not all(r.from_feed for r in halves)]
-    early = Forecasts(table.early.values.copy())
-    if moved:
-        lines = [[s.line for half in references[i] for s in half.sightings] for i in moved]
-        method = choice.margin_method or "power"
-        fresh = read_early(PriceTable.from_lines(lines), table.day[rows[moved]], method, live=True)
-        early.values[rows[moved]] = fresh.values
+    matches = [by_id[match_id] for match_id in table.match_id[rows]]
+    believed = believed_sightings([unknown[m].sightings for m in matches], table.day[rows].tolist())
+    histories = [replace(unknown[m], believed=b) for m, b in zip(matches, believed, strict=True)]
+    early = _newest_consensus(choice, table, zip(rows.tolist(), matches, histories, strict=True))
     forecasts = run_model(workspace, choice, replace(table, early=early), wanted, progress)
 
     entries = {}
@@ -65,3 +60,22 @@ def forecast_now(
             list(map(set(history.believed).__contains__, history.sightings)),
         )
     return entries
+
+
+def _newest_consensus(
+    choice: ModelChoice, table: MatchTable, priced: Iterable[tuple[int, Match, PriceHistory]]
+) -> Forecasts:
+    """The table's early readings, read again for the rows that have newer prices."""
+    hours = np.full((len(table), 1), np.nan)
+    lines = {}
+    for row, match, history in priced:
+        references = history.references.values()
+        if fresh := [each.seen_at for each in references if not each.from_feed]:
+            lines[row] = [sighting.line for each in references for sighting in each.sightings]
+            hours[row] = (starts_at(match.date, match.kickoff) - max(fresh)) / timedelta(hours=1)
+    early = Forecasts(table.early.values.copy(), details={HOURS_AHEAD: hours})
+    if rows := list(lines):
+        prices = PriceTable.from_lines(list(lines.values()))
+        method = choice.margin_method or "power"
+        early.values[rows] = read_early(prices, table.day[rows], method, live=True).values
+    return early

@@ -9,8 +9,15 @@ from soccerbet_tui.core.offers import Standing
 from soccerbet_tui.core.prices import Quote
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME, parse_selection
 from soccerbet_tui.core.value import Tier
+from soccerbet_tui.services.quotes import note_prices
 from soccerbet_tui.services.value import find_value
-from soccerbet_tui.services.week import current_round, load_round, neighbouring_round, upcoming
+from soccerbet_tui.services.week import (
+    current_round,
+    load_fixture,
+    load_round,
+    neighbouring_round,
+    upcoming,
+)
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.quotes import add_quotes
 from tests.listings import store_matches
@@ -247,3 +254,19 @@ def test_rounds_page_over_empty_weeks(workspace):
     assert neighbouring_round(monday, "E0", start, 1) is None
     shown = load_round(monday, "E0", start)
     assert (shown.end - shown.start, shown.form["Ashford"]) == (timedelta(days=3), "W")
+
+
+def test_blend_adds_less_to_prices_seen_just_before_kick_off(demo_workspace):
+    fixture = next(
+        each
+        for each in upcoming(demo_workspace, ["E0"], compute=True)
+        if each.match.date.weekday() == 6
+    )
+    prices = {side: Fraction(1 / fixture.market.chances(side).win) for side in (HOME, DRAW, AWAY)}
+    moves = []
+    for hours in (24, 0.5):
+        then = Workspace(demo_workspace.folder, fixture.match.kickoff - timedelta(hours=hours))
+        note_prices(then, fixture.match.match_id, "Betfair", prices)
+        renewed = load_fixture(then, fixture.match, compute=True)
+        moves.append(abs(renewed.forecast.result[0] - renewed.market.result[0]))
+    assert moves[1] < moves[0] / 3
