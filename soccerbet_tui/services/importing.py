@@ -24,7 +24,7 @@ from soccerbet_tui.store import imported_files
 
 _NO_OPTIONS = ImportOptions()
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".json")
-_MATCHES_AT_ONCE = 20_000  # Enough to read the consensus in bulk, few enough to bound memory.
+_MATCHES_AT_ONCE = 20_000  # Enough to spread the cost of a commit, few enough to bound memory.
 _READER_VERSION = 1  # Raise it when unchanged files would be read differently.
 
 
@@ -121,6 +121,10 @@ class _Import:
             if self._queued_matches >= _MATCHES_AT_ONCE:
                 self._store()
         self._store()
+        if self._report.changed:
+            from soccerbet_tui.store.prices import read_recent_closes
+
+            read_recent_closes(self._workspace.cache)
         # Bets and squads are joined to matches, so they come after them.
         for file, later in self._later:
             self._attempt(file, partial(later, self._report, progress))

@@ -73,32 +73,41 @@ def _split_off_time(text: str) -> tuple[str, str]:
 
 
 def _order_of(texts: Iterable[str], chosen: DateOrder | None) -> DateOrder:
-    shown: dict[str, list[str]] = defaultdict(list)
-    for text in filter(_NUMERIC.fullmatch, texts):
-        by_day, by_month = (_parse_moment(text, first) for first in (True, False))
-        if by_day != by_month:
-            order = "either" if by_day and by_month else "day-first" if by_day else "month-first"
-            shown[order].append(quoted(text))
+    showing: dict[str, list[str]] = defaultdict(list)
+    for text in texts:
+        showing[_order_shown(text)].append(text)
+    shown = {order: quoted(examples[0]) for order, examples in showing.items() if order}
     if chosen:
         other = "month-first" if chosen == "day-first" else "day-first"
         # One such date is a slip. Several mean that the doubtful ones would be misread.
-        if chosen not in shown and len(shown[other]) > 1:
-            raise UserError(f"Dates such as {shown[other][0]} are {other}. Pass --dates {other}.")
+        if chosen not in shown and len(showing[other]) > 1:
+            raise UserError(f"Dates such as {shown[other]} are {other}. Pass --dates {other}.")
         return chosen
     options = "Pass --dates day-first or --dates month-first."
     if "day-first" in shown and "month-first" in shown:
         raise UserError(
-            f"The dates mix day-first ({shown['day-first'][0]}) and month-first "
-            f"({shown['month-first'][0]}). Correct them, or leave one kind out. {options}"
+            f"The dates mix day-first ({shown['day-first']}) and month-first "
+            f"({shown['month-first']}). Correct them, or leave one kind out. {options}"
         )
     if list(shown) == ["either"]:
         raise UserError(
-            f"Dates such as {shown['either'][0]} could be day-first or month-first. {options}"
+            f"Dates such as {shown['either']} could be day-first or month-first. {options}"
         )
     return "month-first" if "month-first" in shown else "day-first"
 
 
 @lru_cache(maxsize=16_384)
+def _order_shown(text: str) -> str:
+    """The one order in which it is a date, "either", or "" if the order makes no difference."""
+    if not _NUMERIC.fullmatch(text):
+        return ""
+    by_day, by_month = _parse_moment(text, True), _parse_moment(text, False)
+    if by_day == by_month:
+        return ""
+    return "either" if by_day and by_month else "day-first" if by_day else "month-first"
+
+
+@lru_cache(maxsize=32_768)
 def _parse_moment(text: str, day_first: bool) -> Moment | None:
     moment = None
     try:

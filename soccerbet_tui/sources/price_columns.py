@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +62,9 @@ _SIDES = (
     (Market.RESULT, ("h", "d", "a")),
     (Market.RESULT, ("1", "x", "2")),
 )
+_EARLY_LINE = ("AHh", "BbAHh", "Handicap", "AH", "Line")
+_CLOSING_LINE = ("AHCh", "Closing handicap")
+_KNOWN_BOOKS = frozenset({*books.NAMED, *books.AGGREGATES})
 _OVER = re.compile(r"(.*?)(>|over|o)(\d(?:\.\d\d?)?)")
 _UNDER = {">": "<", "over": "under", "o": "u"}
 _FILLER = re.compile("odds|price|opening|early")
@@ -75,6 +80,8 @@ class _Family(NamedTuple):
     market: Market
     columns: tuple[str, ...]
     line: float = 0.0
+    book: str = ""  # Empty if it is named row by row.
+    closing: bool = False
 
 
 class Prices(NamedTuple):
@@ -85,56 +92,53 @@ class Prices(NamedTuple):
 
 def read_prices(table: Table, taken: Collection[str], *, all_closing: bool = False) -> Prices:
     """Every complete market, by the table's own rows. `taken` columns are not prices."""
-    families = list(_families([name for name in table.headings if name and name not in taken]))
-    prefixes = {family.prefix for family in families}
-    row_books = table.cells(*BOOK)
+    families = _families(tuple(name for name in table.headings if name and name not in taken))
+    odds = _odds(table, families)
+    lines = _lines(table, families)
+    sides = (~np.isnan(odds)).sum(axis=2)
+    whole = (sides == [len(family.columns) for family in families]) & ~np.isnan(lines)
+    partial = (sides > 0) & ~whole
     codes: dict[str, int] = {}
-    parts: dict[bool, list[tuple[NDArray[Any], ...]]] = {False: [], True: []}
-    unusable = np.zeros(len(table), bool)
-    names = [name for family in families for name in family.columns]
-    numbers = _read_odds(table.block(names)).reshape(len(table), len(names))
-    for family in families:
-        odds = np.full((len(table), 3), np.nan)
-        sides = numbers.T[[names.index(name) for name in family.columns]]
-        odds[:, : len(sides)] = sides.T
-        book, closing = _book_of(family.prefix, prefixes)
-        lines = _lines(table, family, closing)
-        priced = ~np.isnan(sides)
-        whole = priced.all(axis=0) & ~np.isnan(lines)
-        rows = np.flatnonzero(whole)
-        if book and book not in (*books.NAMED, *books.AGGREGATES) and not _is_book(odds[rows]):
-            continue
-        unusable |= priced.any(axis=0) & ~whole
-        if book:
-            booked = np.full(len(rows), codes.setdefault(book, len(codes)))
+    booked = np.zeros(whole.shape, np.intp)
+    for at, family in enumerate(families):
+        if not family.book:
+            keys = (books.book_key(name) or UNNAMED_BOOK for name in table.cells(*BOOK))
+            booked[:, at] = [codes.setdefault(key, len(codes)) for key in keys]
+        elif family.book in _KNOWN_BOOKS or _is_book(odds[whole[:, at], at]):
+            booked[:, at] = codes.setdefault(family.book, len(codes))
         else:
-            keys = (books.book_key(row_books[row]) or UNNAMED_BOOK for row in rows.tolist())
-            booked = np.array([codes.setdefault(key, len(codes)) for key in keys], np.intp)
-        markets = np.full(len(rows), PRICED_MARKETS.index(family.market))
-        parts[closing or all_closing].append((rows, booked, markets, lines[rows], odds[rows]))
-    early, late = (_joined(tuple(codes), parts[closing]) for closing in (False, True))
-    return Prices(early, late, np.flatnonzero(unusable).tolist())
+            whole[:, at] = partial[:, at] = False
+    markets = np.array([PRICED_MARKETS.index(family.market) for family in families], np.intp)
+    closing = np.array([family.closing or all_closing for family in families], bool)
+
+    def those(wanted: NDArray[np.bool_]) -> PriceTable:
+        row, family = np.nonzero(wanted)
+        columns = (booked[wanted], markets[family], lines[wanted], odds[wanted])
+        return PriceTable(tuple(codes), row, *columns)
+
+    unusable = np.flatnonzero(partial.any(axis=1)).tolist()
+    return Prices(those(whole & ~closing), those(whole & closing), unusable)
 
 
 def by_match(prices: PriceTable, match_of_row: NDArray[np.intp]) -> PriceTable:
     """Under their matches' numbers (-1 for none), in order. A line given twice counts once."""
-    kept = prices[match_of_row[prices.row] >= 0]
-    rows = match_of_row[kept.row]
-    ranks = np.argsort(np.argsort(prices.books)) if prices.books else kept.book
-    market = (rows * len(ranks) + ranks[kept.book]) * len(PRICED_MARKETS) + kept.market
-    keys = market * 256 + (kept.line * 4).astype(np.intp) + 128
-    last = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1]
-    return PriceTable(kept.books, rows, kept.book, kept.market, kept.line, kept.odds)[last]
+    kept = np.flatnonzero(match_of_row[prices.row] >= 0)[::-1]  # The last word comes first.
+    ranks = np.argsort(np.argsort(prices.books))
+    book = match_of_row[prices.row[kept]] * len(ranks) + ranks[prices.book[kept]]
+    market = book * len(PRICED_MARKETS) + prices.market[kept]
+    keys = market * (8 * MAX_LINE + 1) + (prices.line[kept] + MAX_LINE) * 4
+    chosen = prices[kept[np.unique(keys, return_index=True)[1]]]
+    return replace(chosen, row=match_of_row[chosen.row])
 
 
-def _joined(names: tuple[str, ...], parts: list[tuple[NDArray[Any], ...]]) -> PriceTable:
-    if not parts:
-        return PriceTable.from_lines([])
-    row, book, market, line, odds = map(np.concatenate, zip(*parts, strict=True))
-    return PriceTable(names, row, book, market, line, odds)
+@lru_cache(maxsize=64)
+def _families(headings: tuple[str, ...]) -> tuple[_Family, ...]:
+    found = list(_column_sets(headings))
+    prefixes = {family.prefix for family in found}
+    return tuple(_with_book(family, prefixes) for family in found)
 
 
-def _families(headings: list[str]) -> Iterator[_Family]:
+def _column_sets(headings: Sequence[str]) -> Iterator[_Family]:
     columns = {}
     for name in sorted(headings, key=len):  # Of `Home` and `Home odds`, the second is the price.
         columns[("closing" if _CLOSING.search(name) else "") + _plain(name)] = name
@@ -155,17 +159,16 @@ def _plain(name: str) -> str:
     return _CLOSING.sub("", _FILLER.sub("", name))
 
 
-def _book_of(prefix: str, others: Collection[str]) -> tuple[str, bool]:
-    """The book, or "" for one named row by row, and whether these are its closing prices."""
-    stem = prefix.removeprefix("closing")
-    closing = stem != prefix
+def _with_book(family: _Family, others: Collection[str]) -> _Family:
+    stem = family.prefix.removeprefix("closing")
+    closing = stem != family.prefix
     if (
         stem not in _PREFIXES
         and stem[-1:] == "c"
         and (stem[:-1] in _PREFIXES or stem[:-1] in others)
     ):
         stem, closing = stem[:-1], True
-    return _PREFIXES.get(stem) or books.book_key(stem), closing
+    return family._replace(book=_PREFIXES.get(stem) or books.book_key(stem), closing=closing)
 
 
 def _is_book(odds: Floats) -> bool:
@@ -174,11 +177,24 @@ def _is_book(odds: Floats) -> bool:
     return len(odds) > 0 and low <= float(np.median(np.nansum(1 / odds, axis=1))) <= high
 
 
-def _lines(table: Table, family: _Family, closing: bool) -> Floats:
-    if family.market is not Market.HANDICAP:
-        return np.full(len(table), family.line)
-    shared = ("AHCh", "Closing handicap") if closing else ("AHh", "BbAHh", "Handicap", "AH", "Line")
-    return _read_lines(table.cells(f"{family.prefix}ah", *shared))
+def _odds(table: Table, families: Sequence[_Family]) -> Floats:
+    """By row, family and side. A two-way market's third side is NaN."""
+    names = [name for family in families for name in family.columns]
+    used = [side < len(family.columns) for family in families for side in range(3)]
+    odds = np.full((len(table), len(used)), np.nan)
+    odds[:, np.flatnonzero(used)] = _read_odds(table.block(names)).reshape(len(table), len(names))
+    return odds.reshape(len(table), len(families), 3)
+
+
+def _lines(table: Table, families: Sequence[_Family]) -> Floats:
+    """By row and family. A book's own handicap column comes before the one that all share."""
+    lines = np.tile([family.line for family in families], (len(table), 1))
+    column = cache(lambda name: _read_lines(table.cells(name or "")))
+    for at, family in enumerate(families):
+        if family.market is Market.HANDICAP:
+            shared = _CLOSING_LINE if family.closing else _EARLY_LINE
+            lines[:, at] = column(table.find(f"{family.prefix}ah", *shared))
+    return lines
 
 
 def _parse_price(text: str) -> float:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import sys
 import warnings
 import zipfile
 import zlib
@@ -27,7 +26,6 @@ _WORD = re.compile(r"[^\W\d_]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _OPENING = 4096
 _SAMPLE = 65_536
-_LARGE = 5_000_000
 
 
 class NotDataError(UserError):
@@ -101,9 +99,9 @@ def _text_rows(raw: bytes) -> list[list[str]]:
         delimiter = max(marks, key=partial(_fit, sample)) if len(marks) > 1 else "".join(marks)
         if not delimiter:
             raise NotDataError("It is not a table: no row has two column names.")
-        rows = _split(text, delimiter)
-        # Sharing equal cells takes a little longer and a fraction of the memory.
-        kept = list(rows) if len(text) < _LARGE else [list(map(sys.intern, row)) for row in rows]
+        # Equal cells share one string, which takes a fraction of the memory.
+        share = dict[str, str]().setdefault
+        kept = [list(map(share, row, row)) for row in _split(text, delimiter)]
     except csv.Error as error:
         raise NotDataError(f"It is not a table, or a quote is left open ({error}).") from None
     if kept[-1]:

@@ -25,6 +25,7 @@ from soccerbet_tui.store.visibility import (
 )
 
 _WITH_IDS = "match_id IN (SELECT value FROM json_each(:ids))"
+_NEIGHBOURING_DAYS = 180
 
 
 def list_matches(
@@ -48,18 +49,19 @@ def season_matches(cache: Database, clock: Clock, league: str, season: str) -> l
 
 
 def closing_forecast(cache: Database, clock: Clock, match_id: str) -> Forecast | None:
-    rows = cache.query(
-        f"SELECT closing_id, reading FROM {VISIBLE_MATCHES} LEFT JOIN readings"
-        " ON prices_id = closing_id WHERE match_id = :id AND closing_id IS NOT NULL",
-        seen_at(clock, id=match_id),
+    query = (
+        f"SELECT league, day, reading FROM {VISIBLE_MATCHES} LEFT JOIN readings"
+        " ON prices_id = closing_id WHERE match_id = :id AND closing_id IS NOT NULL"
     )
-    if not rows:
+    if not (rows := cache.query(query, seen_at(clock, id=match_id))):
         return None
-    prices_id, reading = rows[0]
-    if reading is None or len(reading) != PACKED.size:  # Only after an upgrade.
-        from soccerbet_tui.store.prices import make_readings
+    league, day, reading = rows[0]
+    # Importing makes recent seasons' readings. An older one's are made here, with its neighbours'.
+    if reading is None or len(reading) != PACKED.size:
+        from soccerbet_tui.store.prices import read_closes
 
-        reading = make_readings(cache, [prices_id])[prices_id]
+        read_closes(cache, league, day - _NEIGHBOURING_DAYS, day + _NEIGHBOURING_DAYS)
+        [(_, _, reading)] = cache.query(query, seen_at(clock, id=match_id))
     return Forecast.from_row(PACKED.unpack(reading))
 
 

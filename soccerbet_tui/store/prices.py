@@ -1,4 +1,7 @@
-"""Price tables to and from their packed form, and the consensus readings kept beside them."""
+"""Price tables to and from their packed form, and the consensus readings kept beside them.
+
+A reading is made when it is first needed, and then stored: most old seasons' never are.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -13,6 +16,7 @@ from soccerbet_tui.store.database import Database
 
 _LINE = np.dtype(packing.LINE_FIELDS)
 _MATCHES_AT_ONCE = 4_000
+_RECENT_DAYS = 730
 _WITH_IDS = "prices_id IN (SELECT value FROM json_each(?))"
 
 
@@ -51,20 +55,10 @@ def unpack_prices(books: tuple[str, ...], packed: Sequence[bytes]) -> PriceTable
     )
 
 
-def save_prices(cache: Database, prices: Mapping[int, tuple[int, bytes]]) -> None:
-    """Store each id's (day, lines).
-
-    Closing prices are read at once, since settling a bet needs their consensus and must not load
-    NumPy. Early ones are read when a table first asks: most old seasons' never will be.
-    """
-    drop_old_readings(cache)
-    entries = [(prices_id, *prices[prices_id]) for prices_id in sorted(prices)]
-    closing = [entry for entry in entries if entry[0] % 2]
+def save_prices(cache: Database, prices: Mapping[int, bytes]) -> None:
     with cache.transaction() as connection:
-        replace_rows(connection, "prices", [entry[::2] for entry in entries])
+        replace_rows(connection, "prices", sorted(prices.items()))
         connection.execute(f"DELETE FROM readings WHERE {_WITH_IDS}", (json.dumps(list(prices)),))
-        for start in range(0, len(closing), _MATCHES_AT_ONCE):
-            _save_readings(cache, closing[start : start + _MATCHES_AT_ONCE])
 
 
 def delete_prices(cache: Database, ids: Sequence[int]) -> None:
@@ -81,6 +75,23 @@ def drop_old_readings(cache: Database) -> None:
             connection.execute(
                 "UPDATE readings_version SET version = ?", (consensus.READINGS_VERSION,)
             )
+
+
+def read_closes(cache: Database, league: str, first_day: int, last_day: int) -> None:
+    """Make any closing readings that these days' matches lack."""
+    drop_old_readings(cache)
+    rows = cache.query(
+        "SELECT closing_id FROM matches WHERE league = ? AND day BETWEEN ? AND ? AND closing_id"
+        " AND NOT EXISTS (SELECT 1 FROM readings WHERE prices_id = closing_id)",
+        (league, first_day, last_day),
+    )
+    make_readings(cache, [prices_id for (prices_id,) in rows])
+
+
+def read_recent_closes(cache: Database) -> None:
+    """So that settling a bet need not load NumPy."""
+    for league, last_day in cache.query("SELECT league, max(last_day) FROM seasons GROUP BY 1"):
+        read_closes(cache, league, last_day - _RECENT_DAYS, last_day)
 
 
 def make_readings(cache: Database, ids: Sequence[int]) -> dict[int, bytes]:

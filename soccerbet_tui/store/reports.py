@@ -47,7 +47,7 @@ class ReportWriter:
         cache.query("PRAGMA cache_size = -20000")
         self._cache = cache
         self._touched: set[LeagueSeason] = set()
-        self._prices: dict[int, tuple[int, bytes]] = {}  # Day and lines, by the prices' id.
+        self._prices: dict[int, bytes] = {}  # Packed lines, by their id.
         [(self._last_id,)] = cache.query("SELECT coalesce(max(report_id), 0) FROM reports")
 
     def add(self, listing: Listing) -> None:
@@ -126,9 +126,9 @@ class ReportWriter:
 
     def _keep_prices(self, report: StoredReport, early: bytes, closing: bytes) -> None:
         if early:
-            self._prices[2 * report.report_id] = (report.day, early)
+            self._prices[2 * report.report_id] = early
         if closing:
-            self._prices[2 * report.report_id + 1] = (report.day, closing)
+            self._prices[2 * report.report_id + 1] = closing
 
     def _withdraw(self, reports: Sequence[StoredReport]) -> None:
         ids = [report.report_id for report in reports]

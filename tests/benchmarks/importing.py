@@ -57,9 +57,12 @@ def against_pandas(folder, home):
         for file in files:
             pd.read_csv(file, encoding="latin1", on_bad_lines="skip")
 
-    baseline = sorted(timed(read_all) for _ in range(3))[1]
+    # On both sides of the import, so that a change in the machine's load tells on each alike.
+    before = [timed(read_all) for _ in range(3)]
+    importing = timed(lambda: import_into(home, folder))
+    baseline = sorted(before + [timed(read_all) for _ in range(2)])[2]
     show(f"pandas.read_csv, {len(files)} files", baseline)
-    show("import", timed(lambda: import_into(home, folder)), baseline, "target 10x")
+    show("import", importing, baseline, "target 10x")
     show("import, unchanged", timed(lambda: import_into(home, folder)), target="target 1 s")
 
 

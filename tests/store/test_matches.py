@@ -115,3 +115,10 @@ def test_readings_are_made_again_for_a_new_consensus(cache, monkeypatch):
 def test_neighbouring_days(cache):
     days = [matches.neighbouring_day(cache, ["E0", "E1"], date(2025, 2, 1), way) for way in (1, -1)]
     assert days == [date(2025, 2, 4), None]
+
+
+def test_recent_closes_are_read_on_import_and_older_ones_when_asked_for(workspace, cache):
+    store_matches(workspace, SEASON.replace("/2025", "/2015"))
+    assert cache.query("SELECT count(*) FROM readings") == [(2,)]
+    old, recent = (TUESDAY.replace("2024-25", "2014-15"), TUESDAY)
+    assert matches.closing_forecast(cache, NOW, old) == matches.closing_forecast(cache, NOW, recent)
