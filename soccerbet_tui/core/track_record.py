@@ -29,17 +29,6 @@ class Spell(NamedTuple):
         """From a backtest's figures by name, of which it keeps its own."""
         return cls(**{name: figures[name] for name in cls._fields if name in figures})
 
-    def line(self, label: str) -> str:
-        if not self.bets:
-            return f"{label}: no tips"
-        rate = f"{self.per_month:,.{0 if self.per_month >= 10 else 1}f}"
-        figures = (("claimed", self.claimed_edge), ("CLV", self.clv), ("yield", self.yield_))
-        known = " ".join(f"{name} {value:+.1%}" for name, value in figures if value is not None)
-        margin = ""
-        if self.yield_ is not None and self.yield_high is not None:
-            margin = f" ±{self.yield_high - self.yield_:.0%}"
-        return f"{label}: {counted(self.bets, 'tip')} ({rate}/month) {known}{margin}"
-
     def doubt(self, noun: str = "tip") -> str:
         """Why these tips give no confidence, or nothing if they beat the closing line."""
         tips = counted(self.bets, noun)
@@ -60,12 +49,6 @@ class TrackRecord(NamedTuple):
     model: str
     overall: Spell
     recent: Spell  # The last twelve months.
-
-    def lines(self) -> list[str]:
-        if not self.overall.since:
-            return []
-        lines = [self.overall.line(f"Since {self.overall.since:%Y}")]
-        return lines if self.overall == self.recent else [*lines, self.recent.line("12 months")]
 
     @property
     def warning(self) -> str:

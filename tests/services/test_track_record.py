@@ -66,16 +66,12 @@ print(cached_track_record(workspace).overall.bets, "numpy" in sys.modules)
 
 def test_with_no_matches_there_is_no_record(workspace):
     record = track_record(workspace)
-    assert record.lines() == []
     assert "no track record" in record.warning
 
 
-def test_a_good_record_is_figures_and_no_warning():
+def test_a_good_record_has_no_warning():
     record = TrackRecord("blend", GOOD, GOOD._replace(bets=120, per_month=9.96))
     assert record.warning == ""
-    assert record.lines()[0] == (
-        "Since 2019: 900 tips (12/month) claimed +3.8% CLV +3.2% yield -0.6% ±8%"
-    )
 
 
 @pytest.mark.parametrize(

@@ -121,6 +121,11 @@ class BetsTab(BetTab):
             empty=_why_empty(self._where),
             key=bets[row].bet_id if bets and row is not None else None,
         )
+        if wanted := self.ledger.wanted:
+            if not self.list.go_to(wanted.bet_id) and not self._where.text:  # On another page.
+                self.ledger.set_filter(self._where._replace(text=wanted.legs[0].match.home))
+                return
+            self.ledger.wanted = None
         self._show_bet()
         if self._count is None and bets:
             workspace, where = self.workspace, self._where

@@ -8,8 +8,9 @@ from textual.binding import Binding
 from textual.widgets import Input
 
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.ledger import BetFilter
-from soccerbet_tui.services.bets import count_bets, filter_choices
+from soccerbet_tui.services.bets import count_bets, get_bet, filter_choices
 from soccerbet_tui.services.review import IN_REVIEW
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Parts
@@ -60,6 +61,7 @@ class LedgerScreen(BaseScreen):
         self.tab_bar = TabBar(list(TABS))
         self.find = TextBox(placeholder="find a club, selection, account, tag or note", id="find")
         self.tabs: dict[str, Tab] = {}
+        self.wanted: Bet | None = None  # For the bets tab to put its cursor on.
 
     def compose_body(self) -> ComposeResult:
         yield self.tab_bar
@@ -75,6 +77,11 @@ class LedgerScreen(BaseScreen):
 
     def show_tab(self, name: str) -> None:
         self.tab_bar.choose(name)
+
+    def show_bet(self, bet_id: int) -> None:
+        self.wanted, self.where = get_bet(self.workspace, bet_id), BetFilter()
+        self.show_tab("bets")
+        self.catch_up()
 
     def action_tab(self, name: str) -> None:
         self.show_tab(name)
