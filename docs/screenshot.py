@@ -34,7 +34,7 @@ def self_contained(svg: str) -> str:
     """Without the web fonts, and with spaces kept by viewers that would collapse them."""
     svg = re.sub(r"\s*@font-face \{.*?\}|\s*<!--.*?-->", "", svg, flags=re.DOTALL)
     svg = svg.replace("Fira Code, monospace", "Fira Code, Menlo, Consolas, monospace")
-    return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    return svg.replace("<text ", '<text xml:space="preserve" ')
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The app: its screens, and the keys that work on all of them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from textual.binding import Binding
@@ -76,7 +77,9 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
     def open_ledger(self, *, tab: str = "", bet_id: int = 0) -> None:
         self.action_open("ledger")
         ledger = cast("LedgerScreen", self.screen)
-        ledger.call_later(lambda: ledger.show_tab(tab) if tab else ledger.show_bet(bet_id))
+        ledger.call_later(
+            partial(ledger.show_tab, tab) if tab else partial(ledger.show_bet, bet_id)
+        )
 
     def action_deposit(self) -> None:
         from soccerbet_tui.tui.ledger.money_form import MoneyForm

@@ -98,7 +98,7 @@ def typed_name(key: str) -> str:
     return shown if len(shown) == 1 and shown not in ",=" and _name(shown) == key else key
 
 
-def _kinds(kind: type) -> Iterator[type]:
+def _kinds(kind: type[DOMNode]) -> Iterator[type[DOMNode]]:
     yield kind
     for subclass in kind.__subclasses__():
         yield from _kinds(subclass)

@@ -11,7 +11,7 @@ from soccerbet_tui.services.workspace import Workspace
 # would wait 5 ms for a busy job to hand it back each time.
 _SWITCH_SECONDS = 0.0002
 # A full collection walks every module and stops all threads, so let them be rare.
-_COLLECTION_THRESHOLDS = (20_000, 10, 50)
+COLLECTION_THRESHOLDS = (20_000, 10, 50)
 _PRELOADED = (
     "slip.screen",
     "ledger.screen",
@@ -48,7 +48,7 @@ def run_app(workspace: Workspace) -> None:
 def _settle_in() -> None:
     """In a thread: import what the keys will need, so that their first use is as quick as any."""
     gc.freeze()
-    gc.set_threshold(*_COLLECTION_THRESHOLDS)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     gc.enable()
     for module in _PRELOADED:
         importlib.import_module(f"{__package__}.{module}")

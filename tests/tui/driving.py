@@ -1,6 +1,7 @@
 """Driving the app with real keys, and reading what is on its screen."""
 
 import asyncio
+import gc
 import re
 import time
 from contextlib import asynccontextmanager
@@ -9,6 +10,10 @@ from textual import events
 from textual.keys import _character_to_key, key_to_character
 
 from soccerbet_tui.tui.kit.base_app import BaseApp
+from soccerbet_tui.tui.launch import COLLECTION_THRESHOLDS
+
+# As the app itself sets them: full collections would be much of these tests' time.
+gc.set_threshold(*COLLECTION_THRESHOLDS)
 
 
 class Driver:
@@ -51,12 +56,14 @@ class Driver:
     async def settle(self, jobs=True):
         deadline = time.monotonic() + 120
         quiet = 0
-        while quiet < 2 and self.app.is_running and self.app._exception is None:
+        while quiet < 3 and self.app.is_running and self.app._exception is None:
             assert time.monotonic() < deadline, f"Still busy: {self.app.running_jobs}"
-            await self.pilot.pause(0)
-            busy = self.app.typed or (jobs and self.app.running_jobs)
-            quiet = 0 if busy else quiet + 1
-            await asyncio.sleep(0.01 if busy else 0)
+            if self.app.typed or (jobs and self.app.running_jobs):
+                quiet = 0
+                await asyncio.sleep(0.005)
+            else:
+                quiet += 1
+                await self.pilot.pause(0)
 
 
 @asynccontextmanager

@@ -205,7 +205,11 @@ async def test_the_models_are_side_by_side_and_enter_switches(demo_workspace, mo
     async with drive(SoccerbetApp(demo_workspace)) as user:
         assert "simulated" in user.text
         assert "a month" in user.line("blend here")
-        await user.press("2", "left")
+        await user.press("4", "j", "j", "j")
+        bet_id = user.screen.bankroll.list.key
+        await user.press("enter")
+        assert user.screen.tabs["bets"].list.key == bet_id
+        await user.press("escape", "2", "left")
         shown = user.screen.round
         for name in model_rows.ORDER:
             fixture = load_round(demo_workspace, shown.league, shown.start, name).fixtures[0]

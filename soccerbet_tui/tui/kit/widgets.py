@@ -40,8 +40,8 @@ class Pane(Widget):
         """The subtitle sits in the bottom border."""
         if (title, subtitle) != self._titles:
             self._titles = title, subtitle
-            self.border_title = Content(plain(title))  # type: ignore[assignment]
-            self.border_subtitle = Content(plain(subtitle))  # type: ignore[assignment]
+            self.border_title = Content(plain(title))
+            self.border_subtitle = Content(plain(subtitle))
 
     def on_descendant_focus(self) -> None:
         self._light()

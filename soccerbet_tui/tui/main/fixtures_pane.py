@@ -45,7 +45,7 @@ class FixturesPane(Pane):
         rows = []
         for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
             for place, fixture in enumerate(same_day):
-                marks = [formats.marks[fixture.tier]] if fixture.tier in formats.marks else []
+                marks = [formats.marks[fixture.tier]] if fixture.tier and formats.marks else []
                 marks += [HELD_MARK] if fixture.match.match_id in held else []
                 cells = [
                     Span("" if place else f"{day:%a}", "accent"),

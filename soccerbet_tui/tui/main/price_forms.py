@@ -18,9 +18,6 @@ from soccerbet_tui.tui.main.books import market_sides
 from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.main.tips import TipFormats
 
-# A liquid exchange's back prices add up to a little over 100%. Outside this, one is mistyped.
-_BELIEVABLE_BOOK = (0.98, 1.10)
-
 
 def price_form(
     workspace: Workspace, fixture: Fixture, selection: Selection, book: str
@@ -77,7 +74,9 @@ def exchange_form(workspace: Workspace, fixture: Fixture, selection: Selection) 
         return sum(1 / float(values[str(side)]) for side in sides)
 
     def submit(values: dict[str, Any]) -> Selection:
-        low, high = _BELIEVABLE_BOOK
+        from soccerbet_tui.core.sighting_screen import _TYPED_BOOKSUM  # It needs NumPy.
+
+        low, high = _TYPED_BOOKSUM
         if not low <= booksum(values) <= high:
             raise UserError(
                 f"These add up to {booksum(values):.1%}, where a busy market is near 101%. "

@@ -12,7 +12,7 @@ from soccerbet_tui.tui.kit.spans import Span
 class TipFormats(Formats):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.marks: Mapping[Tier | None, Span] = {} if limit_reached(workspace) else {**TIER_MARKS}
+        self.marks: Mapping[Tier, Span] = {} if limit_reached(workspace) else TIER_MARKS
 
     def tone(self, verdict: Verdict | None) -> str:
         return self.marks[verdict.tier].tone if verdict and verdict.tier in self.marks else ""

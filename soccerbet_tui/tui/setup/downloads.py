@@ -69,7 +69,7 @@ def fetch_live(screen: BaseScreen) -> None:
     def ask(plan: live.LivePlan) -> None:
         # It arrives after a wait, so an Enter that was meant for something else must not answer.
         question = Confirm("Live prices", plan.describe(), verb="spend them", by_letter=True)
-        screen.app.ask(question, lambda yes: yes and spend(plan))
+        screen.app.ask(question, lambda yes: spend(plan) if yes else None)
 
     screen.jobs.start(
         _JOB, lambda progress: live.plan_live(workspace, (), progress), ask, label="Asking the cost"

@@ -182,7 +182,9 @@ class SettingsScreen(BaseScreen):
             save(choices[(choices.index(text) + 1) % len(choices) if text in choices else 1])
         elif setting.name == _SECRET:
             field = Field("value", "Key", placeholder="paste it here", secret=True)
-            self._edit(setting.label, field, lambda key: key and save(key), setting.meaning)
+            self._edit(
+                setting.label, field, lambda key: save(key) if key else None, setting.meaning
+            )
         else:
             field = Field("value", "Value", text, placeholder=setting.unset)
             self._edit(setting.label, field, save, setting.meaning)
