@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 import warnings
 import zipfile
@@ -48,6 +49,7 @@ def read_file(path: Path) -> bytes:
 def decode(raw: bytes) -> str:
     from bs4 import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would write over the screen.
     return UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
@@ -85,15 +87,14 @@ def _check_size(size: int) -> None:
 
 
 def _text_rows(raw: bytes) -> list[list[str]]:
-    text = decode(raw)
-    sample = text[:_SAMPLE].lstrip()
-    if not sample:
-        raise NotDataError("It is empty.")
-    if sample[:200].casefold().startswith(("<!doctype", "<html", "<?xml", "<head")):
+    opening = decode(raw[:_OPENING]).rstrip("\x00").lstrip()
+    if opening.casefold().startswith(("<!doctype", "<html", "<?xml", "<head")):
         raise NotDataError("It is a web page, not a table.")
-    opening = sample[:_OPENING].rstrip("\x00")
     if len(_CONTROL.findall(opening)) * 100 > len(opening):
         raise NotDataError("It is not a table: it is neither text nor an .xlsx workbook.")
+    text = decode(raw)
+    if not (sample := text[:_SAMPLE].lstrip()):
+        raise NotDataError("It is empty.")
     try:
         marks = [mark for mark in _DELIMITERS if mark in sample]
         delimiter = max(marks, key=partial(_fit, sample)) if len(marks) > 1 else "".join(marks)
