@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from soccerbet_tui.core import books, grids, pooling
 from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.grid_fit import fit_goals
-from soccerbet_tui.core.grids import HANDICAP, RESULT, TOTALS, Ints
+from soccerbet_tui.core.grids import HANDICAP, RESULT, Ints
 from soccerbet_tui.core.margins import booksum, remove_margin
 from soccerbet_tui.core.price_table import PriceTable
 
@@ -31,7 +31,8 @@ _RESULT_GAP = 0.45
 _DRAW_GAP = 0.30
 _LINE_GAP = 0.30
 _HANDICAP_GAP = 0.20  # From the 1X2 prices. A line that is a quarter out moves it by about 0.3.
-_SWAP_GAP = 0.12  # Any nearer, and swapped prices hold no edge.
+_SWAP_GAP = 0.08  # Any nearer, and a swap is lost among the books' ordinary differences.
+_ROUGH_TRUST = (1.0, 0.1, 1e-4)  # The lines are not yet screened, so they only fill gaps.
 
 
 class Screened(NamedTuple):
@@ -54,47 +55,54 @@ def stale(prices: PriceTable, days: Ints) -> Mask:
 def screen(
     prices: PriceTable, count: int, ignored: Mask | None = None, swap_gap: float = _SWAP_GAP
 ) -> Screened:
-    good = _sound(prices) if ignored is None else _sound(prices) & ~ignored
+    sound = _sound(prices) if ignored is None else _sound(prices) & ~ignored
     fair = np.full_like(prices.odds, np.nan)
-    fair[good] = remove_margin(prices.odds[good])
-    # The best prices take in every book's errors, so they are judged but have no say.
-    votes = ~prices.at({books.MAX})
-
-    results = np.flatnonzero(good & (prices.market == RESULT))
-    lines = np.flatnonzero(good & (prices.market != RESULT))
-    row, market = prices.row[lines], prices.market[lines]
+    fair[sound] = remove_margin(prices.odds[sound])
+    results, lines = sound & (prices.market == RESULT), sound & (prices.market != RESULT)
+    two_way = prices[lines]
     log_odds = np.log(fair[lines, 0] / fair[lines, 1])
-    handicaps = (market == HANDICAP) & votes[lines]
-    # Roughly, log(home / away) is 1.3 times the expected lead, and a handicap's log odds are 1.2
-    # times the lead beyond its line.
-    leads = log_odds / 1.2 - prices.line[lines]
-    hint = 1.3 * _medians(row[handicaps], leads[handicaps], count)
-    good[results] = _results_agree(
-        prices.row[results], fair[results], votes[results], hint, swap_gap
-    )
 
-    has_lines = np.bincount(row, minlength=count) > 0
-    weight = (good & has_lines[prices.row]) * np.where(votes, 1.0, 1e-6)
+    good = sound.copy()
+    hint = _lean_from_handicaps(two_way, log_odds, count)
+    good[results] = _results_agree(prices[results], fair[results], hint, swap_gap)
+
+    has_lines = np.bincount(two_way.row, minlength=count) > 0
+    weight = (good & has_lines[prices.row]) * np.where(_votes(prices), 1.0, 1e-6)
     result = pooling.pool_results(prices, fair, weight, count)
-    trust = np.broadcast_to([1.0, 0.1, 1e-4], (count, 3))
+    trust = np.broadcast_to(_ROUGH_TRUST, (count, 3))
     targets = pooling.pooled_targets(prices, fair, weight, result, trust)
     goals = fit_goals(count, targets, pooling.rough_goals(result), tolerance=0.1)
 
-    # Books at different lines are compared by how far each stands from the rough grid.
-    win, lose = grids.two_way(
-        goals[has_lines], market, prices.line[lines], has_lines.cumsum()[row] - 1
-    )
+    place = has_lines.cumsum()[two_way.row] - 1
+    win, lose = grids.two_way(goals[has_lines], two_way.market, two_way.line, place)
     expected = np.log(win.clip(1e-9) / lose.clip(1e-9))
-    excess = log_odds - expected
-    has_result = ~np.isnan(result[row, 0])
-    fits = (market == TOTALS) | ~has_result | (np.abs(excess) < _HANDICAP_GAP)
-    others = expected + _reference(row * 3 + market, excess, votes[lines] & fits)
-    swapped = _swapped(log_odds, others, swap_gap, likeness=0.25)
-    good[lines] = fits & (np.abs(log_odds - others) < _LINE_GAP) & ~swapped
-    # With every 1X2 price in doubt, nothing vouches for the handicap's line.
-    in_doubt = np.bincount(prices.row[results], minlength=count)[row].astype(bool) & ~has_result
-    good[lines[in_doubt & (market == HANDICAP)]] = False
+    # Where a match has 1X2 prices, believable ones must vouch for its handicap.
+    checked = (two_way.market == HANDICAP) & np.isin(two_way.row, prices.row[results])
+    vouched = ~np.isnan(result[two_way.row, 0]) & (np.abs(log_odds - expected) < _HANDICAP_GAP)
+    good[lines] = _lines_agree(two_way, log_odds, expected, vouched | ~checked, swap_gap)
     return Screened(good, fair, goals)
+
+
+def _votes(prices: PriceTable) -> Mask:
+    """The best prices take in every book's errors, so they are judged but have no say."""
+    return ~prices.at({books.MAX})
+
+
+def _lean_from_handicaps(two_way: PriceTable, log_odds: Floats, count: int) -> Floats:
+    """Roughly, a handicap's log odds are 1.2 times the expected lead beyond its line, and
+    log(home / away) is 1.4 times that lead."""
+    used = (two_way.market == HANDICAP) & _votes(two_way)
+    return 1.4 * _medians(two_way.row[used], (log_odds / 1.2 - two_way.line)[used], count)
+
+
+def _lines_agree(
+    two_way: PriceTable, log_odds: Floats, expected: Floats, possible: Mask, swap_gap: float
+) -> Mask:
+    """Books at different lines are compared by how far each stands from the rough grid."""
+    group = two_way.row * 3 + two_way.market
+    others = expected + _reference(group, log_odds - expected, _votes(two_way) & possible)
+    near: Mask = np.abs(log_odds - others) < _LINE_GAP
+    return possible & near & ~_swapped(log_odds, others, swap_gap, likeness=0.25)
 
 
 def _sound(prices: PriceTable) -> Mask:
@@ -109,15 +117,19 @@ def _sound(prices: PriceTable) -> Mask:
     return sound
 
 
-def _results_agree(row: Ints, fair: Floats, votes: Mask, hint: Floats, swap_gap: float) -> Mask:
-    home, draw, away = fair.T
-    lean, level = np.log(home / away), np.log(draw / (1 - draw))
+def _results_agree(prices: PriceTable, fair: Floats, hint: Floats, swap_gap: float) -> Mask:
+    row, votes = prices.row, _votes(prices)
+    home, draw, away = np.log(fair).T
+    lean, level = home - away, draw - (home + away) / 2
     others = _reference(row, lean, votes, hint[row])
     room = 1 + 0.15 * others**2  # Books differ most over long shots.
-    agrees: Mask = (np.abs(lean - others) < _RESULT_GAP * room) & ~_swapped(
-        lean, others, swap_gap, likeness=0.5
-    )
-    agrees &= np.abs(level - _reference(row, level, votes & agrees)) < _DRAW_GAP * room
+    agrees: Mask = np.abs(lean - others) < _RESULT_GAP * room
+    agrees &= ~_swapped(lean, others, swap_gap, likeness=0.5)
+    their_level = _reference(row, level, votes & agrees)
+    agrees &= np.abs(level - their_level) < _DRAW_GAP * room
+    for side in (-0.5, 0.5):  # The draw's price in the home column, or in the away one.
+        draw_over_side = level + side * lean, their_level + side * others
+        agrees &= ~_swapped(*draw_over_side, swap_gap, likeness=0.5)
     return agrees
 
 
@@ -139,9 +151,7 @@ def _reference(group: Ints, values: Floats, votes: Mask, hint: Floats | None = N
     paired = votes & (np.bincount(group[votes], minlength=count)[group] == 2)
     other = 2 * reference - values
     if hint is not None:
-        paired &= ~(np.abs(values - hint) < 0.5 * np.abs(other - hint))
-        other = np.where(paired, other, values)
-        paired = votes & (np.bincount(group[votes], minlength=count)[group] == 2)
+        other = np.where(np.abs(values - hint) < np.abs(other - hint) / 2, values, other)
     return np.where(paired, other, reference)
 
 

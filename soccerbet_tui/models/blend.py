@@ -55,7 +55,7 @@ _IMPLIED_TOTAL_PULL = 0.8  # Where no totals price stands behind the market's to
 # One bookmaker has nothing but the ratings to check it.
 _LONE_BOOK = 0.066  # The consensus's uncertainty.
 _SWAP_GAP = np.array([[0.25], [0.08]])
-_WILD_GAP = np.array([[1.0], [0.25]])
+_WILD_GAP = np.array([[1.0], [0.25], [0.16]])
 _EVEN = np.array([[0.0], [0.009]])  # The lean and the total at which both sides have one price.
 _DOUBTED = "Only one book prices this match, and the ratings suggest that it is a misprint."
 
@@ -121,9 +121,7 @@ class Blend(Ratings):
         blended.values[alone] = market.values[alone]
         blended.backed[~blended.covered] = 0
 
-        doubted = (market.uncertainty > _LONE_BOOK) & (_look_wrong(early, own) & priced[:DRAW]).any(
-            axis=0
-        )
+        doubted = (market.uncertainty > _LONE_BOOK) & (_look_wrong(early, own) & priced).any(axis=0)
         blended.backed[doubted], notes[doubted] = 0, _DOUBTED
         return blended
 
@@ -176,7 +174,9 @@ def _room_to_move(matches: MatchTable) -> Floats:
 
 
 def _look_wrong(early: Floats, own: Floats) -> NDArray[np.bool_]:
-    """Whether the lean, and the total, are wildly off or would fit with their sides swapped."""
-    early, own = early[:DRAW] - _EVEN, own[:DRAW] - _EVEN
+    """Which numbers are wildly off the ratings, or would fit them with their sides swapped."""
     gap = np.abs(early - own)
-    return (gap > _WILD_GAP) | ((gap > _SWAP_GAP) & (np.abs(early + own) < gap / 2))
+    wrong: NDArray[np.bool_] = gap > _WILD_GAP
+    swapped_gap = np.abs(early[:DRAW] + own[:DRAW] - 2 * _EVEN)
+    wrong[:DRAW] |= (gap[:DRAW] > _SWAP_GAP) & (swapped_gap < gap[:DRAW] / 2)
+    return wrong

@@ -95,7 +95,8 @@ class ClubFilter:
         """Of each match's numbers, from what is unknown about its two clubs."""
         home, away, _ = slots
         own, shared = self._variances(), self.covariance[:, home, away]
-        return own[:, home] + own[:, away] + 2 * AWAY_SIGN * shared  # type: ignore[no-any-return]
+        variance: Floats = own.take(home, 1) + own.take(away, 1) + 2 * AWAY_SIGN * shared
+        return variance
 
     def update(self, slots: Ints, error: Floats, noise: Floats) -> None:
         """Take in readings, each given as its distance from what is now expected."""
@@ -104,7 +105,7 @@ class ClubFilter:
             part = slice(first, first + _MATCHES_AT_ONCE)
             shared = _combine(self.covariance, slots[:, part])
             spread = _combine(shared.mT, slots[:, part])
-            np.einsum("cii->ci", spread)[:] += noise[:, part]
+            spread.reshape(3, -1)[:, :: len(shared[0]) + 1] += noise[:, part]
             gain = np.linalg.inv(spread) @ shared
             surprise = readings[:, part] - self.expect(slots[:, part]) if first else error[:, part]
             self.mean += (surprise[:, None] @ gain)[:, 0]
@@ -115,7 +116,7 @@ class ClubFilter:
 
     def _variances(self) -> Floats:
         """A writable view of the covariances' diagonals."""
-        return np.einsum("cii->ci", self.covariance)  # type: ignore[no-any-return]
+        return self.covariance.reshape(3, -1)[:, :: len(self.division) + 1]
 
     def _grow(self, count: int) -> Ints:
         size = len(self.division)
@@ -134,16 +135,15 @@ class ClubFilter:
 
     def _close_season(self) -> None:
         """Centre each division on its average club, and let the summer blur what was known."""
+        centring = np.eye(len(self.division))[None].repeat(3, axis=0)
         for division in np.flatnonzero(self._league_slot >= 0):
             members = self._club_slot[self.members(division)]
-            if not len(members):
-                continue
-            centring = np.eye(len(self.division))[None].repeat(3, axis=0)
-            centring[:, members[:, None], members] -= 1 / len(members)
-            centring[:, self._league_slot[division], members] = (1 + AWAY_SIGN) / len(members)
-            self.mean = (centring @ self.mean[..., None])[..., 0]
-            self.covariance = centring @ self.covariance @ centring.mT
-            self._spread[division] = self.mean[LEAN, members].std()
+            if len(members):
+                self._spread[division] = self.mean[LEAN, members].std()
+                centring[:, members[:, None], members] -= 1 / len(members)
+                centring[:, self._league_slot[division], members] = (1 + AWAY_SIGN) / len(members)
+        self.mean = (centring @ self.mean[..., None])[..., 0]
+        self.covariance = centring @ self.covariance @ centring.mT
         is_club = self.division >= 0
         self.mean[:, is_club] *= tuning.SUMMER_CARRY[:, None]
         self._variances()[:] += np.where(

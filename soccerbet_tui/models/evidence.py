@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
 def play_surprise(seen: Evidence, expected: Floats) -> Floats:
     """How the lean and the total that goals, shots on target and shots show differ from these.
 
-    Where there is xG, it stands in for both kinds of shot. What is unknown is no surprise.
+    xG replaces shots on target, and missing shots too. What is unknown is no surprise.
     """
     scale = np.exp(expected[outlook.TOTAL] / 2)
     leads, totals = seen.play
@@ -42,7 +42,9 @@ def play_surprise(seen: Evidence, expected: Floats) -> Floats:
         leads * outlook.LEAN_PER_GOAL / scale - tuning.LEAD_SCALE[:, None] * expected[outlook.LEAN]
     )
     surprise = np.array([leans, totals / (outlook.USUAL_TOTAL * scale**2) - 1])
-    surprise[:, 1:3] = np.where(np.isnan(surprise[:, 3:]), surprise[:, 1:3], surprise[:, 3:])
+    _, on_target, shots, xg = surprise.swapaxes(0, 1)
+    np.copyto(on_target, xg, where=~np.isnan(xg))
+    np.copyto(shots, xg, where=np.isnan(shots))
     return np.where(np.isnan(surprise[:, :3]), 0, surprise[:, :3].clip(-_ROUT, _ROUT))
 
 

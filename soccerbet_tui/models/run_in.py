@@ -36,11 +36,15 @@ class RunIn:
         for league in present:
             if self._season[league] != season:
                 self._start(league, season)
-        leads = lead[:, None] * (1, -1)
-        np.add.at(self._points, (leagues[:, None], teams), 3 * (leads > 0) + (leads == 0))
-        np.add.at(self._played, (leagues[:, None], teams), 1)
-        for league in present:
-            self._weigh(league, season)
+        leads = (lead[:, None] * (1, -1)).ravel()
+        cells = (leagues[:, None] * self._points.shape[1] + teams).ravel()
+        np.add.at(self._points.ravel(), cells, 3.0 * (leads > 0) + (leads == 0))
+        np.add.at(self._played.ravel(), cells, 1.0)
+        clubs = (self._played > 0).sum(axis=1)
+        length = np.rint(self._meetings * (clubs - 1))
+        due = (clubs >= _LEAST_CLUBS) & (length - self._played.max(axis=1) <= _RUN_IN)
+        for league in present.intersection(due.nonzero()[0].tolist()):
+            self._weigh(league, season, length[league])
 
     def _start(self, league: int, season: int) -> None:
         played = self._played[league][self._played[league] > 0]
@@ -49,11 +53,9 @@ class RunIn:
             self._meetings[league] = max(self._meetings[league], usual)
         self._season[league], self._points[league], self._played[league] = season, 0, 0
 
-    def _weigh(self, league: int, season: int) -> None:
+    def _weigh(self, league: int, season: int, length: float) -> None:
         clubs = self._played[league].nonzero()[0]
-        left = round(self._meetings[league] * (len(clubs) - 1)) - self._played[league, clubs]
-        if len(clubs) < _LEAST_CLUBS or left.min() > _RUN_IN:
-            return
+        left = length - self._played[league, clubs]
         points = self._points[league, clubs] + _POINTS_A_MATCH * left
         ranked = np.sort(points)[::-1, None]
         above, below = ranked[_LINES - 1], ranked[_LINES]

@@ -100,6 +100,11 @@ def test_swapped_prices_never_hold_an_edge(home, others):
         assert max(np.array(read(lines).result) * odds[::-1]) < 1.02
 
 
+def test_the_draw_s_price_in_the_away_column_is_caught():
+    lines = [result(book, 2.0, 3.3, 4.0) for book in ("bet365", "bwin")]
+    assert believed([*lines, result("coral", 2.0, 4.0, 3.3)]) == [True, True, False]
+
+
 def test_swapped_totals_are_caught_even_near_evens():
     lines = [totals(book, 2.5, 1.8, 2.05) for book in ("bet365", "bwin")]
     assert believed([*lines, totals("coral", 2.5, 2.05, 1.8)]) == [True, True, False]
@@ -129,6 +134,12 @@ def test_one_grid_gives_back_the_result_and_the_totals():
     assert [forecast.grid.chances(side).win for side in sides(Market.RESULT)] == fair(RESULTS[0])
     assert forecast.chances(parse_selection("over 2.5")).win == pytest.approx(0.5, abs=1e-4)
     assert forecast.backed == {Market.RESULT, Market.TOTALS}
+
+
+def test_totals_that_no_grid_can_square_with_the_result_are_set_aside():
+    forecast = read([result("bet365", 3.6, 1.7, 4.6), totals("bet365", 3.5, 1.5, 2.6)])
+    assert forecast.backed == {Market.RESULT}
+    assert forecast.grid.chances(HOME).win == pytest.approx(forecast.result[0], abs=1e-3)
 
 
 def test_each_book_may_have_its_own_line():
