@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.bets import Bet
+from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger import BetFilter
-from soccerbet_tui.services.bets import count_bets, get_bet, filter_choices
+from soccerbet_tui.services.bets import count_bets, filter_choices, get_bet
 from soccerbet_tui.services.review import IN_REVIEW
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Parts
