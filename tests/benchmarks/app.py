@@ -194,7 +194,7 @@ def _moves_until_idle(app):
     for key in cycle("jk"):
         times.append(app.press(key, MATCH_DRAWN))
         app.rest(at_most=0.1)
-        idle = 0 if "cancel" in app.seen else idle + 1
+        idle = 0 if re.search("[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏]", app.seen) else idle + 1
         if idle >= 4 and key == "k":
             return times[: max(len(times) - idle, 1)]
     return times

@@ -126,9 +126,23 @@ async def test_a_long_job_shows_progress_and_escape_cancels_it(workspace):
         while "25%" not in user.text:
             await user.pilot.pause(0.05)
         assert "E0.csv" in user.line("Sync")
+        await user.app.push_screen(Sample(workspace))
+        await user.press("escape", wait=False)
+        assert user.screen.jobs.is_running("sync"), "Esc elsewhere only goes back"
         await user.press("escape")
         assert results == [0]
         assert isinstance(user.screen, Sample)
+
+
+async def test_a_dialog_shows_its_jobs_progress_in_its_border(workspace):
+    release = threading.Event()
+    async with drive_screen(workspace, Confirm("Sure?", "Yes.")) as user:
+        user.screen.jobs.start("read", lambda _: release.wait(), label="Reading")
+        while "Reading" not in user.text:
+            await user.pilot.pause(0.05)
+        release.set()
+        await user.settle()
+        assert "enter yes" in user.text
 
 
 async def test_faults_in_a_job_become_messages_and_never_show_the_key(workspace):

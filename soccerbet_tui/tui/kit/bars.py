@@ -63,7 +63,11 @@ class Footer(Widget):
 
     def render_line(self, y: int) -> Strip:
         job = self._job()
-        line = self._progress(job) if job else self._keys()
+        self._hints = []
+        if job and job.belongs_to(self.screen):
+            line = self._progress(job)
+        else:
+            line = self._keys(Span(progress_text(job) if job else "", "accent"))
         self._shown = plain(line)
         return draw(self, spans(" ", line))
 
@@ -73,7 +77,7 @@ class Footer(Widget):
             if start and start <= event.x < start + width_of(hint):
                 self.app.simulate_key(active.binding.key)
 
-    def _keys(self) -> list[Span]:
+    def _keys(self, elsewhere: Span) -> list[Span]:
         # Bindings with one description, such as a pair for back and forward, share a hint.
         shown: dict[str, dict[str, ActiveBinding]] = {}
         for active in self.screen.active_bindings.values():
@@ -81,18 +85,18 @@ class Footer(Widget):
                 shown.setdefault(active.binding.description, {}).setdefault(
                     active.binding.action, active
                 )
-        self._hints = []
         for description, actions in shown.items():
             keys = " ".join(self.app.get_key_display(each.binding) for each in actions.values())
             hint = [Span(keys, "accent strong"), Span(f" {description}", "muted")]
             self._hints.append((hint, list(actions.values())[-1]))
         parts = [(hint, _rank(active.binding)) for hint, active in self._hints]
-        return fitting(parts, self.size.width - 2, "   " if self.size.width > 130 else "  ")
+        return fitting(
+            [(elsewhere, 0), *parts], self.size.width - 2, "   " if self.size.width > 130 else "  "
+        )
 
     def _progress(self, job: Job) -> list[Span]:
         done, total, doing = job.step
-        spinner = _SPINNER[int(time.monotonic() * 10) % len(_SPINNER)]
-        line = spans(Span(f"{spinner} {job.label} ", "accent"))
+        line = spans(Span(f"{_spinner()} {job.label} ", "accent"))
         if total:
             share = min(done / total, 1)
             filled = round(share * _BAR_CELLS)
@@ -101,6 +105,15 @@ class Footer(Widget):
         cancel = [Span(" esc", "accent strong"), Span(" cancel", "muted")]
         room = self.size.width - 2 - width_of(cancel)
         return fit(spans(line, Span(f" {doing}", "muted")), room) + cancel
+
+
+def progress_text(job: Job) -> str:
+    done, total, _ = job.step
+    return f"{_spinner()} {job.label}" + (f" {min(done / total, 1):.0%}" if total else "")
+
+
+def _spinner() -> str:
+    return _SPINNER[int(time.monotonic() * 10) % len(_SPINNER)]
 
 
 def _rank(binding: Binding) -> int:

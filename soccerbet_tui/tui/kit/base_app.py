@@ -143,11 +143,13 @@ class BaseApp(OrderedKeys):
             return await super().run_action(action, default_namespace, namespaces)
         return True
 
-    @property
-    def shown_job(self) -> Job | None:
-        """The newest job that has a label and has taken longer than a blink."""
-        labelled = (job for job in reversed(self.running_jobs) if job.label and not job.stopped)
-        return next((job for job in labelled if monotonic() - job.began > _BLINK_SECONDS), None)
+    def shown_job(self, screen: DOMNode | None = None) -> Job | None:
+        """The newest job, of this screen or any, with a label and longer than a blink."""
+        for job in reversed(self.running_jobs):
+            shown = job.label and not job.stopped and monotonic() - job.began > _BLINK_SECONDS
+            if shown and (screen is None or job.belongs_to(screen)):
+                return job
+        return None
 
     def job_began(self, job: Job) -> None:
         self.running_jobs.append(job)
@@ -169,6 +171,8 @@ class BaseApp(OrderedKeys):
     def _refresh_footers(self) -> None:
         for screen in self.base_screens():
             screen.footer.refresh()
+        if self.screen_stack and isinstance(self.screen, Dialog):
+            self.screen.show_progress(self.shown_job(self.screen))
 
     def _handle_exception(self, error: Exception) -> None:
         # Textual would print a traceback with every local variable, the API key among them.

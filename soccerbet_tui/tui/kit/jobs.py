@@ -31,6 +31,9 @@ class Job:
     stopped: bool = False
     replaced: bool = False
 
+    def belongs_to(self, screen: DOMNode) -> bool:
+        return screen in self.jobs.owner.ancestors_with_self
+
     def report(self, done: int, total: int, doing: str) -> None:
         if self.stopped:
             raise Cancelled
@@ -44,7 +47,7 @@ class Jobs:
     """
 
     def __init__(self, owner: DOMNode) -> None:
-        self._owner = owner
+        self.owner = owner
         self._running: dict[str, Job] = {}
         self._waiting: dict[str, Job] = {}
 
@@ -60,8 +63,8 @@ class Jobs:
     ) -> None:
         """Replace any job of this name, whose result is then never seen.
 
-        With a label, the footer shows its progress and Esc cancels it. A fault's message goes to
-        `failed`, or else to a toast.
+        With a label, its progress is shown, and Esc on its own screen cancels it. A fault's
+        message goes to `failed`, or else to a toast.
         """
         job = Job(self, name, work, done, failed, cancelled, label)
         if older := self._running.get(name):
@@ -86,7 +89,7 @@ class Jobs:
 
     @property
     def _app(self) -> "BaseApp":
-        return cast("BaseApp", self._owner.app)
+        return cast("BaseApp", self.owner.app)
 
     def _launch(self, job: Job) -> None:
         self._running[job.name] = job
@@ -109,7 +112,7 @@ class Jobs:
             return  # The app has closed its event loop.
 
     def _hand_over(self, app: "BaseApp", job: Job, result: object, fault: str) -> None:
-        if not self._owner.is_attached or not self._owner.call_later(self._end, job, result, fault):
+        if not self.owner.is_attached or not self.owner.call_later(self._end, job, result, fault):
             app.job_ended(job)
 
     def _end(self, job: Job, result: object, fault: str) -> None:

@@ -11,9 +11,9 @@ from textual.strip import Strip
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.tui.kit.bars import Footer, Header, Parts
+from soccerbet_tui.tui.kit.bars import Footer, Header, Parts, progress_text
 from soccerbet_tui.tui.kit.formats import Formats
-from soccerbet_tui.tui.kit.jobs import Jobs
+from soccerbet_tui.tui.kit.jobs import Job, Jobs
 from soccerbet_tui.tui.kit.spans import Span, draw
 from soccerbet_tui.tui.kit.widgets import Pane
 
@@ -43,7 +43,7 @@ class BaseScreen(Screen[None]):
         self.jobs = Jobs(self)
         self.stale = False
         self.header = Header(self._header_parts)
-        self.footer = Footer(lambda: self.app.shown_job)
+        self.footer = Footer(lambda: self.app.shown_job(self) or self.app.shown_job())
 
     def compose(self) -> ComposeResult:
         yield self.header
@@ -97,7 +97,7 @@ class BaseScreen(Screen[None]):
             self.notify("There is no pane here to zoom.")
 
     def action_back(self) -> None:
-        if job := self.app.shown_job:
+        if job := self.app.shown_job(self):
             job.jobs.cancel(job.name)
         else:
             self.leave()
@@ -146,6 +146,7 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
         super().__init__()
         self.jobs = Jobs(self)
         self.box = Pane(classes="-lit")
+        self._hint: str | None = None  # Kept here while progress takes its place.
         self._backdrop: list[Strip] | None = None
         self.box.set_title(title, hint)
 
@@ -158,6 +159,14 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
 
     def on_unmount(self) -> None:
         self.jobs.cancel_all()
+
+    def show_progress(self, job: Job | None) -> None:
+        """In place of the hint, as the footer is behind the backdrop."""
+        if job or self._hint is not None:
+            title, hint = self.box.titles
+            self._hint = hint if self._hint is None else self._hint
+            self.box.set_title(title, f"{progress_text(job)} · esc cancel" if job else self._hint)
+            self._hint = self._hint if job else None
 
     def retake_backdrop(self) -> None:
         self._backdrop = None

@@ -33,13 +33,13 @@ class Pane(Widget):
         self, *children: Widget, title: str = "", id: str | None = None, classes: str | None = None
     ) -> None:
         super().__init__(*children, id=id, classes=classes)
-        self._titles = ("", "")
+        self.titles = ("", "")
         self.set_title(title)
 
     def set_title(self, title: str, subtitle: str = "") -> None:
         """The subtitle sits in the bottom border."""
-        if (title, subtitle) != self._titles:
-            self._titles = title, subtitle
+        if (title, subtitle) != self.titles:
+            self.titles = title, subtitle
             self.border_title = Content(plain(title))
             self.border_subtitle = Content(plain(subtitle))
 

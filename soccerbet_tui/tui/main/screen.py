@@ -36,7 +36,10 @@ class MainScreen(WeekView):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
-            return bool(self.app.shown_job or self.marked or self.focused is not self.fixtures.list)
+            return (
+                bool(self.app.shown_job(self) or self.marked)
+                or self.focused is not self.fixtures.list
+            )
         return True
 
     def leave(self) -> None:

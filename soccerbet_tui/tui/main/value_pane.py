@@ -22,18 +22,6 @@ from soccerbet_tui.tui.main.background import Outlook
 from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.main.tips import TipFormats
 
-_COLUMNS = [
-    Column(),
-    Column(drop=5),
-    Column(drop=4),
-    Column(shrink=8, grow=True, wants=17),
-    Column(),
-    Column(right=True),
-    Column(shrink=7, drop=2),
-    Column(right=True, drop=3),
-    Column(right=True),
-    Column(right=True),
-]
 _RECORD_COLUMNS = [
     Column(grow=True),
     Column(right=True),
@@ -49,7 +37,7 @@ class ValuePane(Pane):
     DEFAULT_CSS = "ValuePane > #record { height: auto; }"
 
     def __init__(self) -> None:
-        self.list = RowList(_COLUMNS, empty="Looking for value…")
+        self.list = RowList(_columns(0), empty="Looking for value…")
         self.record = RowList(cursor=False, id="record")
         self.record.can_focus = False
         super().__init__(self.list, self.record, title="3 Value bets", id="value")
@@ -113,6 +101,7 @@ class ValuePane(Pane):
         self.record.show(rows, columns=_RECORD_COLUMNS)
 
     def on_resize(self) -> None:
+        self.list.show(self.list.rows, columns=_columns(self.size.width))
         self.show_record(self._record)
 
     def _row(self, verdict: Verdict, formats: TipFormats) -> Row:
@@ -134,6 +123,22 @@ class ValuePane(Pane):
             Span(formats.money(verdict.stake), "strong") if verdict.stake else held,
         ]
         return Row(key, cells, "muted" if verdict.tier is Tier.MISS else "")
+
+
+def _columns(width: int) -> list[Column]:
+    """The league and the kick-off wait until the clubs' names have room."""
+    return [
+        Column(),
+        Column(drop=5),
+        Column(drop=4),
+        Column(shrink=8, grow=True, wants=26 if width >= 74 else 17),
+        Column(),
+        Column(right=True),
+        Column(shrink=7, drop=2),
+        Column(right=True, drop=3),
+        Column(right=True),
+        Column(right=True),
+    ]
 
 
 def _heading(name: Span, last: str = "") -> Row:

@@ -188,9 +188,9 @@ class WeekView(BaseScreen):
         if self.is_active and not self.app.running_jobs:
             with suppress(UserError):  # The app's own poll reports it.
                 self.formats = TipFormats(self.workspace)
-                self._reread()
+                self._reread(quietly=True)
 
-    def _reread(self) -> None:
+    def _reread(self, *, quietly: bool = False) -> None:
         self._show_ledger()
         if self.round.league and self.round.fixtures:
             self.go_to(self.round.league, self.round.start)
@@ -200,7 +200,7 @@ class WeekView(BaseScreen):
             self.round = self._first_round()
             self._show_round()
             self._price_round()
-        self._look_for_value()
+        self._look_for_value(quietly=quietly)
 
     def _show_ledger(self) -> None:
         self.held = open_bets_by_match(self.workspace).keys()
@@ -240,7 +240,7 @@ class WeekView(BaseScreen):
             label=f"Pricing with {self._model}",
         )
 
-    def _look_for_value(self) -> None:
+    def _look_for_value(self, *, quietly: bool = False) -> None:
         def work(progress: Progress) -> background.Outlook:
             return background.read_outlook(self.workspace, progress)
 
@@ -252,7 +252,7 @@ class WeekView(BaseScreen):
             "value",
             work,
             self._show_value,
-            label="Finding value",
+            label="" if quietly else "Finding value",
             failed=stopped,
             cancelled=stopped,
         )
