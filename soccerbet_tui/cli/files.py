@@ -12,6 +12,7 @@ from soccerbet_tui.cli.output import progress_line, say
 from soccerbet_tui.core.setting_values import read_setting
 from soccerbet_tui.services.imported import ImportOptions
 from soccerbet_tui.services.importing import import_paths
+from soccerbet_tui.services.week import warm
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.dates import DateOrder
 
@@ -54,6 +55,8 @@ def import_command(
     options = ImportOptions(league, dates, timezone, known_from, preview, account, columns)
     with progress_line() as progress:
         report = import_paths(workspace, paths, progress, options)
+        if report.changed:
+            warm(workspace, progress)
     if preview:
         for history in report.histories:
             print_preview(history)

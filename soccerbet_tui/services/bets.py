@@ -20,9 +20,8 @@ from soccerbet_tui.core.ledger import BetFilter, BetOrder, Movement, Receipt, ac
 from soccerbet_tui.core.money import Money, format_money
 from soccerbet_tui.core.settlement import dated
 from soccerbet_tui.core.text import clean, counted
-from soccerbet_tui.models.catalogue import MODELS
 from soccerbet_tui.services.accounts import balance_of
-from soccerbet_tui.services.estimates import cached_forecast
+from soccerbet_tui.services.estimates import with_estimate
 from soccerbet_tui.services.limits import limit_warnings
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store import accounts, actions
@@ -54,7 +53,7 @@ def draft_bet(
     if model is None:
         model = settings.model if any(leg.match.match_id for leg in legs) else ""
     bet = Bet(
-        tuple(with_estimate(workspace, leg, model) for leg in legs),
+        tuple(with_estimate(workspace, leg, model, placed_at) for leg in legs),
         stake,
         account,
         placed_at or workspace.clock.now(),
@@ -67,18 +66,6 @@ def draft_bet(
         note=note,
     )
     return checked(bet)
-
-
-def with_estimate(workspace: Workspace, leg: Leg, model: str) -> Leg:
-    """The leg with the model's chances, if it lacks them and a forecast is cached."""
-    if not _lacks_estimate(leg) or isinstance(leg.selection, str) or model not in MODELS:
-        return leg
-    forecast = cached_forecast(workspace, leg.match, model)
-    return leg._replace(estimate=forecast.chances(leg.selection)) if forecast else leg
-
-
-def _lacks_estimate(leg: Leg) -> bool:
-    return bool(leg.match.match_id) and not leg.estimate and not isinstance(leg.selection, str)
 
 
 def bet_warnings(workspace: Workspace, bet: Bet) -> list[str]:
@@ -220,29 +207,3 @@ def recent_bets(workspace: Workspace, limit: int) -> list[Bet]:
 def ledger_token(workspace: Workspace) -> int:
     """Differs after any change to the ledger, by any process. Cheap enough to poll."""
     return actions.token(workspace.records)
-
-
-def bets_without_estimates(workspace: Workspace) -> list[Bet]:
-    """Open bets that were recorded while their model had no forecast cached."""
-    unsettled = stored.unsettled_bets(workspace.records)
-    return [bet for bet in unsettled if bet.model and any(map(_lacks_estimate, bet.legs))]
-
-
-def fill_estimates(workspace: Workspace) -> int:
-    """Give those bets the forecasts that are cached now, and say how many gained one."""
-
-    def filled() -> list[Bet]:
-        return [
-            replace(bet, legs=legs)
-            for bet in bets_without_estimates(workspace)
-            if (legs := tuple(with_estimate(workspace, x, bet.model) for x in bet.legs)) != bet.legs
-        ]
-
-    if not filled():
-        return 0
-    with workspace.records.transaction():
-        if bets := filled():
-            summary = f"Added the model's view to {counted(len(bets), 'bet')}."
-            now = workspace.clock.now()
-            append(workspace.records, now, "estimate", summary, bets, automatic=True)
-    return len(bets)

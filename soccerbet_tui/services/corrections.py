@@ -11,7 +11,8 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger import Receipt, account_key
 from soccerbet_tui.core.money import Money, format_money
 from soccerbet_tui.core.settlement import reopened, with_legs
-from soccerbet_tui.services.bets import get_bet, leg_of, with_estimate
+from soccerbet_tui.services.bets import get_bet, leg_of
+from soccerbet_tui.services.estimates import with_estimate
 from soccerbet_tui.services.settlement import News
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.journal import append
@@ -40,7 +41,7 @@ def edit_bet(workspace: Workspace, bet_id: int, *, leg: int = 0, **changes: Any)
         new = _retargeted(old, old._replace(**of_leg))
         retargeted = new._replace(odds=old.odds) != old
         if retargeted:
-            new = with_estimate(workspace, new, bet.model)
+            new = with_estimate(workspace, new, bet.model, bet.placed_at)
         edited = replace(with_legs(bet, {leg: new}), **changes)
         if "paid" not in changes and edited.result != bet.result:
             edited = replace(edited, paid=None)

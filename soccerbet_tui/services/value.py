@@ -10,7 +10,8 @@ from soccerbet_tui.core.selections import Selection
 from soccerbet_tui.core.value import Tier, Verdict
 from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.services.accounts import bankroll
-from soccerbet_tui.services.bets import fill_estimates, open_bets
+from soccerbet_tui.services.bets import open_bets
+from soccerbet_tui.services.estimates import fill_estimates
 from soccerbet_tui.services.fixtures import load_fixtures
 from soccerbet_tui.services.limits import limit_reached
 from soccerbet_tui.services.week import upcoming

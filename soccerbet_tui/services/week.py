@@ -9,6 +9,7 @@ from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.standings import recent_form
 from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.estimates import fill_estimates
 from soccerbet_tui.services.fixtures import load_fixtures
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import list_matches, neighbouring_day
@@ -91,3 +92,4 @@ def upcoming(
 def warm(workspace: Workspace, progress: Progress = silent) -> None:
     """Price the week now, so that the app and `bet add` find it in the cache."""
     upcoming(workspace, workspace.settings.leagues, compute=True, progress=progress)
+    fill_estimates(workspace)

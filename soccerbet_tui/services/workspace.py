@@ -1,6 +1,7 @@
 """Everything that a service needs: the data folder's files, and the time."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -33,6 +34,12 @@ class Workspace:
 
     def change_settings(self, change: Callable[[Settings], Settings]) -> Settings:
         return self._settings.change(change)
+
+    def replaying(self, moment: datetime) -> "Workspace":
+        """The same files, as they could be seen at that moment."""
+        then = copy(self)
+        then.clock = Clock(moment)
+        return then
 
     def local(self, moment: datetime) -> datetime:
         """The moment in the user's time zone."""

@@ -16,6 +16,7 @@ from soccerbet_tui.services.corrections import (
     reopen_bet,
     settle_by_hand,
 )
+from soccerbet_tui.services.estimates import fill_estimates
 from soccerbet_tui.services.limits import limit_reached
 from soccerbet_tui.services.settlement import type_score
 from soccerbet_tui.services.undo import bet_history, undo
@@ -97,11 +98,11 @@ def test_paper_bets_are_kept_apart(ws):
 
 def test_a_bet_keeps_the_models_view_or_gains_it_once_there_is_one(ws):
     early = place(ws, model="dixon-coles")
-    assert [bet.bet_id for bet in bets.bets_without_estimates(ws)] == [early]
+    assert bets.get_bet(ws, early).edge is None
     fixtures = upcoming(ws, ["E0"], "dixon-coles", compute=True)
     home = next(x.forecast.result[0] for x in fixtures if x.match.match_id == ASHFORD)
     later = place(ws, model="dixon-coles")
-    assert (bets.fill_estimates(ws), bets.fill_estimates(ws)) == (1, 0)
+    assert (fill_estimates(ws), fill_estimates(ws)) == (1, 0)
     for bet in bets.get_bet(ws, early), bets.get_bet(ws, later):
         assert (bet.probability, bet.edge) == pytest.approx((home, 2.1 * home - 1))
 

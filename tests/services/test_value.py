@@ -9,6 +9,7 @@ from soccerbet_tui.core.offers import Standing
 from soccerbet_tui.core.prices import Quote
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME, parse_selection
 from soccerbet_tui.core.value import Tier
+from soccerbet_tui.services.bets import get_bet
 from soccerbet_tui.services.quotes import note_prices
 from soccerbet_tui.services.value import find_value
 from soccerbet_tui.services.week import (
@@ -270,3 +271,13 @@ def test_blend_adds_less_to_prices_seen_just_before_kick_off(demo_workspace):
         renewed = load_fixture(then, fixture.match, compute=True)
         moves.append(abs(renewed.forecast.result[0] - renewed.market.result[0]))
     assert moves[1] < moves[0] / 3
+
+
+def test_a_bet_keeps_the_models_view_from_when_it_was_placed(workspace, run, rows):
+    store_week(workspace)
+    bet = ("bet", "add", MATCH, "home", "--odds", "2.3", "--stake", "20", "--account", "bet365")
+    run("--as-of", FRIDAY, *bet)
+    add_live(workspace, SATURDAY, pinnacle="1.9 3.7 4.4", unibet="1.85 3.6 4.2")
+    run("--as-of", SATURDAY, "value")
+    (then,) = rows("--as-of", FRIDAY, "fixtures")
+    assert get_bet(workspace, 1).probability == pytest.approx(float(then["p_home"]))
