@@ -17,7 +17,7 @@ from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.screening import Screened, screen, stale
 from soccerbet_tui.core.settings import MarginMethod
 
-READINGS_VERSION = 4  # Raise it when readings change, so that stored ones are made again.
+READINGS_VERSION = 5  # Raise it when readings change, so that stored ones are made again.
 # A detail that a reading of live or typed prices carries: the hours from then to the kick-off.
 HOURS_AHEAD = "hours ahead"
 
@@ -133,7 +133,8 @@ def _early_weights(prices: PriceTable, screened: Screened) -> Floats:
 def _summed(prices: PriceTable, values: NDArray[Any]) -> Floats:
     """For each entry, the sum over its match's market."""
     group = prices.row * 3 + prices.market
-    return np.bincount(group, values)[group].astype(float)
+    sums: Floats = np.bincount(group, values)[group].astype(float)
+    return sums
 
 
 def _fit(

@@ -11,7 +11,8 @@ from soccerbet_tui.core.price_table import PriceTable
 def from_logs(logs: Floats) -> Floats:
     """Rows of probabilities in proportion to these exponentials."""
     shares = np.exp(logs)
-    return shares / shares.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares
 
 
 def market_weights(prices: PriceTable, weight: Floats, count: int) -> Floats:

@@ -67,7 +67,7 @@ def screen(
     good[results] = _results_agree(prices[results], fair[results], hint, swap_gap)
 
     has_lines = np.bincount(two_way.row, minlength=count) > 0
-    weight = (good & has_lines[prices.row]) * np.where(_votes(prices), 1.0, 1e-6)
+    weight = np.where(good & has_lines[prices.row], np.where(_votes(prices), 1.0, 1e-6), 0.0)
     result = pooling.pool_results(prices, fair, weight, count)
     trust = np.broadcast_to(_ROUGH_TRUST, (count, 3))
     targets = pooling.pooled_targets(prices, fair, weight, result, trust)
@@ -127,9 +127,12 @@ def _results_agree(prices: PriceTable, fair: Floats, hint: Floats, swap_gap: flo
     agrees &= ~_swapped(lean, others, swap_gap, likeness=0.5)
     their_level = _reference(row, level, votes & agrees)
     agrees &= np.abs(level - their_level) < _DRAW_GAP * room
-    for side in (-0.5, 0.5):  # The draw's price in the home column, or in the away one.
-        draw_over_side = level + side * lean, their_level + side * others
-        agrees &= ~_swapped(*draw_over_side, swap_gap, likeness=0.5)
+    # The draw's price in the home or the away column, with the remaining price like the others'.
+    for side in (-0.5, 0.5):
+        remaining = 1.5 * side * (lean - others) - (level - their_level) / 2
+        own, theirs = level + side * lean, their_level + side * others
+        alike = np.abs(remaining) < np.abs(own - theirs) / 2
+        agrees &= ~(alike & _swapped(own, theirs, swap_gap, likeness=0.5))
     return agrees
 
 

@@ -8,7 +8,7 @@ from soccerbet_tui.core.cutoff import cutoff_day as round_day
 from soccerbet_tui.core.forecasts import Floats, Forecasts
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.selections import Market
-from soccerbet_tui.models import outlook
+from soccerbet_tui.models import outlook, tuning
 from soccerbet_tui.models.market import market_forecasts
 from soccerbet_tui.models.outlook import DRAW, LEAN, TOTAL
 from soccerbet_tui.models.ratings import Ratings
@@ -22,15 +22,7 @@ from soccerbet_tui.models.tracker import (
     Lesson,
 )
 
-# Rows for the lean, the total and the draw; columns for the signals, as `_signals` lists them.
-_USUAL_WEIGHTS = np.array(
-    [
-        [1.0, 0.03, 0.01, 0.019, -0.0052, 0.034, -0.0046, 0.063],
-        [1.0, 0.051, 0.0095, 0.018, -0.0027, 0.022, 0.0029, -0.011],
-        [1.0, 0.032, 0.0, 0.051, 0.0019, -0.018, 0.00068, -0.008],
-    ]
-)
-# How far a history is expected to take each from its usual value.
+# How far a history is expected to take each of `tuning.USUAL_WEIGHTS`.
 _WEIGHT_SPREAD = np.array(
     [
         [0.1, 0.01, 0.002, 0.01, 0.005, 0.01, 0.001, 0.02],
@@ -38,38 +30,29 @@ _WEIGHT_SPREAD = np.array(
         [0.15, 0.01, 0.002, 0.03, 0.005, 0.005, 0.001, 0.005],
     ]
 )
-_MISS = np.array([[0.17], [0.045], [0.05]])  # The usual distance from the blend to the close.
+MISS = np.array([[0.17], [0.045], [0.05]])  # The usual distance from the blend to the close.
 _REFIT_DAYS = 28
 
-# The pull is the gap to the ratings, times a share. The share is greater against few books, and
-# less when the ratings are unsure, late in a season, or so far off that there must be news.
-_PULL = np.array([[2.52], [3.34], [0.63]])
-_PULL_BY_UNCERTAINTY = np.array([[110.0], [22.0], [310.0]])
-_PULL_BY_VARIANCE = np.array([[400.0], [7000.0], [4500.0]])
-_PULL_BY_LATENESS = np.array([[8.9], [0.073], [1.3]])
-_NEWS_GAP = np.array([[0.98], [0.25], [0.86]])
 _MISMATCH = 3.5  # A lean beyond which there were too few matches to fit.
 _SAME_DAY_HOURS = 4.0  # From the feed's collection to a kick-off that evening.
 _IMPLIED_TOTAL_PULL = 0.8  # Where no totals price stands behind the market's total.
 
 # One bookmaker has nothing but the ratings to check it.
 _LONE_BOOK = 0.066  # The consensus's uncertainty.
-_SWAP_GAP = np.array([[0.25], [0.08]])
-_WILD_GAP = np.array([[1.0], [0.25], [0.16]])
+_SWAP_GAP = 1.6  # In standard deviations of the ratings.
+_WILD_GAP = np.array([[0.55], [0.17], [0.12]])  # Beyond three of those.
 _EVEN = np.array([[0.0], [0.009]])  # The lean and the total at which both sides have one price.
-_DOUBTED = "Only one book prices this match, and the ratings suggest that it is a misprint."
-
-_USUAL_DRAW = -0.24
+_DOUBTED = "Only one book prices this match, far enough from the ratings to be a misprint."
 
 
 class Blend(Ratings):
     def __init__(self) -> None:
         super().__init__()
         self._waiting: list[Lesson] = []
-        self._weights = _USUAL_WEIGHTS
+        self._weights = tuning.USUAL_WEIGHTS
         # A ridge regression of the early-to-close move on the signals, for each number.
-        self._curvature = np.eye(_USUAL_WEIGHTS.shape[1]) / _WEIGHT_SPREAD[:, None] ** 2
-        self._slope = _USUAL_WEIGHTS / _WEIGHT_SPREAD**2
+        self._curvature = np.eye(tuning.USUAL_WEIGHTS.shape[1]) / _WEIGHT_SPREAD[:, None] ** 2
+        self._slope = tuning.USUAL_WEIGHTS / _WEIGHT_SPREAD**2
 
     def fit(self, past: MatchTable, cutoff_day: int) -> None:
         self._waiting += self._learn(past, cutoff_day)
@@ -81,11 +64,11 @@ class Blend(Ratings):
             self._refit(matches, np.hstack([lesson.view for lesson in due]))
 
     def _refit(self, matches: MatchTable, view: Floats) -> None:
-        early = _numbers(matches.early)
-        known = _priced(matches.early) & _priced(matches.closing)
-        signals = _signals(view, early, matches)
-        signals = np.where(known[:, None], signals / _MISS[:, None], 0)
-        move = np.where(known, (_numbers(matches.closing) - early) / _MISS, 0).clip(-4, 4)
+        early = market_numbers(matches.early)
+        known = priced_numbers(matches.early) & priced_numbers(matches.closing)
+        signals = move_signals(view, early, matches)
+        signals = np.where(known[:, None], signals / MISS[:, None], 0)
+        move = np.where(known, (market_numbers(matches.closing) - early) / MISS, 0).clip(-4, 4)
         self._curvature = self._curvature + signals @ signals.mT
         self._slope = self._slope + (signals @ move[..., None])[..., 0]
         self._weights = np.linalg.solve(self._curvature, self._slope[..., None])[..., 0]
@@ -100,14 +83,14 @@ class Blend(Ratings):
             return forecasts
         market = fixtures.early
         view = forecasts.details.get("view", np.full((len(fixtures), VIEW_ROWS), np.nan)).T
-        weights = forecasts.details["weights"].T.reshape(*_USUAL_WEIGHTS.shape, -1)
-        own, early, priced = _rated(view), _numbers(market), _priced(market)
+        weights = forecasts.details["weights"].T.reshape(*tuning.USUAL_WEIGHTS.shape, -1)
+        own, early, priced = _rated(view), market_numbers(market), priced_numbers(market)
 
-        nudged = early + (weights * _signals(view, early, fixtures)).sum(axis=1)
+        nudged = early + (weights * move_signals(view, early, fixtures)).sum(axis=1)
         pooled = np.where(priced, nudged, own)
         implied = priced[LEAN] & ~priced[TOTAL]
         pooled[TOTAL, implied] += (1 - _IMPLIED_TOTAL_PULL) * (early - own)[TOTAL, implied]
-        pooled[DRAW] += _USUAL_DRAW - outlook.usual_draw(pooled[LEAN], pooled[TOTAL])
+        pooled[DRAW] += outlook.USUAL_DRAW - outlook.usual_draw(pooled[LEAN], pooled[TOTAL])
 
         notes = forecasts.notes if forecasts.notes is not None else np.full(len(market), "", object)
         details = {
@@ -121,12 +104,13 @@ class Blend(Ratings):
         blended.values[alone] = market.values[alone]
         blended.backed[~blended.covered] = 0
 
-        doubted = (market.uncertainty > _LONE_BOOK) & (_look_wrong(early, own) & priced).any(axis=0)
+        wrong = _look_wrong(early, own, np.sqrt(view[VARIANCE])) & priced
+        doubted = (market.uncertainty > _LONE_BOOK) & wrong.any(axis=0)
         blended.backed[doubted], notes[doubted] = 0, _DOUBTED
         return blended
 
 
-def _numbers(forecasts: Forecasts) -> Floats:
+def market_numbers(forecasts: Forecasts) -> Floats:
     return _with_whole_draw(outlook.outlooks(forecasts.result, outlook.log_total(forecasts)))
 
 
@@ -136,21 +120,21 @@ def _rated(view: Floats) -> Floats:
 
 def _with_whole_draw(numbers: Floats) -> Floats:
     """The draw has prices of its own, so a move in the total must not carry it along."""
-    numbers[DRAW] += outlook.usual_draw(numbers[LEAN], numbers[TOTAL]) - _USUAL_DRAW
+    numbers[DRAW] += outlook.usual_draw(numbers[LEAN], numbers[TOTAL]) - outlook.USUAL_DRAW
     return numbers
 
 
-def _priced(forecasts: Forecasts) -> NDArray[np.bool_]:
+def priced_numbers(forecasts: Forecasts) -> NDArray[np.bool_]:
     result = forecasts.backed_by(Market.RESULT)
     return np.array([result, forecasts.backed_by(Market.TOTALS), result])
 
 
-def _signals(view: Floats, early: Floats, matches: MatchTable) -> Floats:
+def move_signals(view: Floats, early: Floats, matches: MatchTable) -> Floats:
     """What foretells the market's move to the close, by number, signal and match."""
     gap = _rated(view) - early
-    share = _PULL * (1 + _PULL_BY_UNCERTAINTY * matches.early.uncertainty**2)
-    share /= 1 + _PULL_BY_VARIANCE * view[VARIANCE] + _PULL_BY_LATENESS * view[LATENESS]
-    pull = np.minimum(share / (1 + (gap / _NEWS_GAP) ** 2), 1) * gap
+    share = tuning.PULL * (1 + tuning.PULL_BY_UNCERTAINTY * matches.early.uncertainty**2)
+    share /= 1 + tuning.PULL_BY_VARIANCE * view[VARIANCE] + tuning.PULL_BY_LATENESS * view[LATENESS]
+    pull = np.minimum(share / (1 + (gap / tuning.NEWS_GAP) ** 2), 1) * gap
     lean = early[LEAN].clip(-_MISMATCH, _MISMATCH)
     signals = np.broadcast_arrays(
         pull,
@@ -162,21 +146,22 @@ def _signals(view: Floats, early: Floats, matches: MatchTable) -> Floats:
         np.array([lean**3, lean**2, lean**2]),
         lean * early[TOTAL],
     )
-    return np.stack(signals, axis=1) * _room_to_move(matches)
+    stacked: Floats = np.stack(signals, axis=1)
+    return stacked * _room_to_move(matches)
 
 
 def _room_to_move(matches: MatchTable) -> Floats:
     """The nearer the kick-off that prices were seen, the less there is to add to them."""
     feed_hours = np.where(matches.day == round_day(matches.day), _SAME_DAY_HOURS, 24.0)
     given = matches.early.details.get(HOURS_AHEAD, np.full((len(matches), 1), np.nan))[:, 0]
-    hours = np.where(np.isnan(given), feed_hours, given).clip(0, 24)
+    hours: Floats = np.where(np.isnan(given), feed_hours, given).clip(0, 24)
     return hours / (hours + _SAME_DAY_HOURS) * (1 + _SAME_DAY_HOURS / 24)
 
 
-def _look_wrong(early: Floats, own: Floats) -> NDArray[np.bool_]:
+def _look_wrong(early: Floats, own: Floats, deviation: Floats) -> NDArray[np.bool_]:
     """Which numbers are wildly off the ratings, or would fit them with their sides swapped."""
     gap = np.abs(early - own)
-    wrong: NDArray[np.bool_] = gap > _WILD_GAP
+    wrong: NDArray[np.bool_] = gap > _WILD_GAP + 3 * deviation
     swapped_gap = np.abs(early[:DRAW] + own[:DRAW] - 2 * _EVEN)
-    wrong[:DRAW] |= (gap[:DRAW] > _SWAP_GAP) & (swapped_gap < gap[:DRAW] / 2)
+    wrong[:DRAW] |= (gap > _SWAP_GAP * deviation)[:DRAW] & (swapped_gap < gap[:DRAW] / 2)
     return wrong

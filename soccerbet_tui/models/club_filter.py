@@ -25,7 +25,7 @@ _MATCHES_AT_ONCE = 48
 
 
 class ClubFilter:
-    """Divisions hold the first slots, and clubs take theirs as they appear."""
+    """Divisions and clubs take a slot each as they appear."""
 
     def __init__(self, table: MatchTable) -> None:
         self._tiers = np.array([league(code).tier for code in table.leagues])
@@ -73,15 +73,14 @@ class ClubFilter:
         if season > self.season:
             self._close_season()
             self.season = season
-        for table, wanted in ((self._league_slot, leagues), (self._club_slot, teams.ravel())):
-            new = list(dict.fromkeys(wanted[table[wanted] < 0].tolist()))
-            table[new] = slots = self._grow(len(new))
-            if table is self._league_slot:
-                for slot in slots:
-                    self._restart(slot, np.array(_USUAL_DIVISION), np.array(_DIVISION_VARIANCE))
+        for division in dict.fromkeys(leagues[self._league_slot[leagues] < 0].tolist()):
+            self._league_slot[division] = slot = self._grow(1)[0]
+            self._restart(slot, np.array(_USUAL_DIVISION), np.array(_DIVISION_VARIANCE))
+        strangers = list(dict.fromkeys(teams[self._club_slot[teams] < 0].tolist()))
+        self._club_slot[strangers] = self._grow(len(strangers))
         for slot, division in zip(self._club_slot[teams].flat, leagues.repeat(2), strict=True):
             if self.division[slot] != division:
-                self._move(slot, division)
+                self._move(int(slot), int(division))
 
     def drift_to(self, day: int) -> None:
         days, self.day = min(day - self.day, _LONGEST_DRIFT), day
@@ -136,7 +135,7 @@ class ClubFilter:
     def _close_season(self) -> None:
         """Centre each division on its average club, and let the summer blur what was known."""
         centring = np.eye(len(self.division))[None].repeat(3, axis=0)
-        for division in np.flatnonzero(self._league_slot >= 0):
+        for division in np.flatnonzero(self._league_slot >= 0).tolist():
             members = self._club_slot[self.members(division)]
             if len(members):
                 self._spread[division] = self.mean[LEAN, members].std()
@@ -176,7 +175,7 @@ class ClubFilter:
 def _combine(entries: Floats, slots: Ints) -> Floats:
     """Each match's sum of its slots along the second axis."""
     home, away, division = slots
-    sums = entries.take(away, axis=1)
+    sums: Floats = entries.take(away, axis=1)
     sums[LEAN] *= -1
     sums += entries.take(home, axis=1)
     sums += entries.take(division, axis=1)

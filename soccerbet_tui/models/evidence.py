@@ -76,7 +76,10 @@ class EvidenceReader:
         priced = np.where(has_close, outlook.outlooks(closing.result, total), before)
         move = priced - before
         return Evidence(
-            priced, is_implied * 1.0, np.where(np.isnan(move), 0, move), np.array([leads, totals])
+            priced,
+            is_implied.astype(float),
+            np.where(np.isnan(move), 0, move),
+            np.array([leads, totals]),
         )
 
     def _conversion(self, matches: MatchTable, goals: Floats, counts: Floats) -> Floats:

@@ -14,13 +14,14 @@ from soccerbet_tui.core.grid_fit import fit_goals, line_targets, result_targets
 
 LEAN, TOTAL, DRAW = range(3)
 USUAL_TOTAL = 2.65
+USUAL_DRAW = -0.24
 LEAN_PER_GOAL = 1.43  # Of expected lead, in an ordinary match.
 _LIMITS = np.array([[7.0], [1.2], [1.8]])  # As far as a grid can go.
 
 
 def usual_draw(lean: Floats, total: Floats) -> Floats:
     """Fewer goals mean more draws."""
-    return -0.24 - 0.74 * total - 0.012 * lean**2
+    return USUAL_DRAW - 0.74 * total - 0.012 * lean**2
 
 
 def outlooks(result: Floats, total: Floats) -> Floats:

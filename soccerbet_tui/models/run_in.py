@@ -29,7 +29,7 @@ class RunIn:
 
     def stakes(self, season: int, teams: Ints) -> Floats:
         """How late it is, then that times how much hangs on the title, survival and any line."""
-        return self._stakes[:, teams] * (self._stakes_season[teams] == season)
+        return np.where(self._stakes_season[teams] == season, self._stakes[:, teams], 0.0)
 
     def record(self, season: int, leagues: Ints, teams: Ints, lead: Floats) -> None:
         present = set(leagues.tolist())

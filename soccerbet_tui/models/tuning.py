@@ -1,4 +1,4 @@
-"""The fitted constants of `ratings`. docs/default-model.md says how they were found.
+"""The fitted constants of `ratings` and `blend`. tests/benchmarks/tune.py fits them again.
 
 Where there are three, they are for an outlook's lean, total and draw.
 """
@@ -58,3 +58,20 @@ CURVE = array([-0.0087, 0.035, -0.011])
 GREATEST_BEND = 16.0
 STRETCH = 1.04
 LEAN_BY_TOTAL = 0.17  # The more goals, the surer the better side is to win.
+
+# The blend's weights: rows for the lean, the total and the draw; columns as in `move_signals`.
+USUAL_WEIGHTS = array(
+    [
+        [1.0, 0.03, 0.01, 0.019, -0.0052, 0.034, -0.0046, 0.063],
+        [1.0, 0.051, 0.0095, 0.018, -0.0027, 0.022, 0.0029, -0.011],
+        [1.0, 0.032, 0.0, 0.051, 0.0019, -0.018, 0.00068, -0.008],
+    ]
+)
+
+# Its pull is the gap to the ratings, times a share. The share is greater against few books, and
+# less when the ratings are unsure, late in a season, or so far off that there must be news.
+PULL = array([[2.52], [3.34], [0.63]])
+PULL_BY_UNCERTAINTY = array([[110.0], [22.0], [310.0]])
+PULL_BY_VARIANCE = array([[400.0], [7000.0], [4500.0]])
+PULL_BY_LATENESS = array([[8.9], [0.073], [1.3]])
+NEWS_GAP = array([[0.98], [0.25], [0.86]])

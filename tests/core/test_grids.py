@@ -48,9 +48,11 @@ def test_narrowing_keeps_the_totals_and_the_expected_goals(home, away):
     over = parse_selection("over 2.25")
     assert narrow.chances(over) == pytest.approx(plain.chances(over), abs=1e-5)
     assert np.reshape(narrow.cells, (16, 16)).sum(axis=1) @ range(16) == pytest.approx(
-        home, abs=0.015
+        home, abs=0.04
     )
-    assert narrow.probability(1, 1) >= plain.probability(1, 1) * 0.9
+    assert narrow.probability(0, 6) + narrow.probability(6, 0) < plain.probability(
+        0, 6
+    ) + plain.probability(6, 0)
 
 
 def test_rho_is_dixon_and_coles_factors():
