@@ -81,7 +81,7 @@ def group_of(binding: Binding) -> str:
 
 def group_order(binding: Binding) -> tuple[bool, bool, str]:
     group = group_of(binding)
-    return group != "week", group not in _EVERYWHERE, group
+    return group != "week", group in _EVERYWHERE, group
 
 
 def _overlap(first: Binding, second: Binding) -> bool:

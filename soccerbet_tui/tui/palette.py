@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.dom import DOMNode
 
-from soccerbet_tui.tui.keymap import describe, group_of, keys_of, shortcuts, shown_keys
+from soccerbet_tui.tui.keymap import describe, group_of, group_order, keys_of, shortcuts, shown_keys
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.dialogs import Picker
 from soccerbet_tui.tui.kit.spans import Span
@@ -45,7 +45,7 @@ def _bound(app: "SoccerbetApp") -> list[Command]:
 
     commands: list[Command] = [
         (each.text, each.keys, partial(act, each.binding.action, each.node))
-        for each in shortcuts(app)
+        for each in sorted(shortcuts(app), key=lambda each: group_order(each.binding))
         if group_of(each.binding) != "list" and each.binding.action != "palette"
     ]
     keymap = app.workspace.settings.keys

@@ -14,7 +14,7 @@ from soccerbet_tui.tui.main.tips import TipFormats
 
 _SHADES = (("━", "home"), ("─", "draw"), ("━", "away"))
 _LEGEND = "◆ value  ◇ lead  ● your bet"
-_WIDE = 88
+_WIDE = 84
 
 
 def result_bar(result: tuple[float, float, float], width: int) -> list[Span]:

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 # Matches start and prices age while the app sits open.
 _TICK_SECONDS = 30
+_WIDE = 190
 _TOP_HEIGHT = 13  # Room for ten fixtures at 80x24.
 
 
@@ -43,7 +44,7 @@ class WeekView(BaseScreen):
     AUTO_FOCUS = "#fixtures RowList"
     DEFAULT_CSS = """
     WeekView {
-        layout: grid; grid-size: 3 2; grid-columns: 48fr 10fr 42fr;
+        layout: grid; grid-size: 3 2;
         & > #match, & > #value { column-span: 2; }
     }
     """
@@ -79,7 +80,8 @@ class WeekView(BaseScreen):
         self.set_interval(_TICK_SECONDS, self._tick)
 
     def on_resize(self) -> None:
-        height = self.app.size.height
+        width, height = self.app.size
+        self.styles.grid_columns = "44fr 14fr 42fr" if width >= _WIDE else "48fr 10fr 42fr"
         self.styles.grid_rows = f"{max(height // 2 - 1, min(_TOP_HEIGHT, height * 3 // 5))} 1fr"
 
     def on_unmount(self) -> None:

@@ -36,8 +36,8 @@ SECTIONS = {
         Setting("max_odds", "Longest odds", "Longer prices are never suggested."),
         Setting(
             "staked_models",
-            "Unproven models to stake",
-            "Their tips count as value and get stakes. See their track record first.",
+            "Stake unproven",
+            "Models whose tips count as value and get stakes anyway. See their record first.",
         ),
         Setting(
             "margin_method",
