@@ -5,8 +5,8 @@ import numpy as np
 from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.settings import MarginMethod
 
-# A fixed count keeps each book's answer independent of the others in its batch.
-_POWER_STEPS = 6
+# Each book's answer must not depend on the others in its batch, so each stops by itself.
+_POWER_STEPS = 10
 _SHIN_STEPS = 8
 
 
@@ -38,15 +38,18 @@ def _across(outcomes: Floats) -> Floats:
     return total
 
 
-def _power(implied: Floats) -> Floats:
+def _power(implied: Floats, steps: int = _POWER_STEPS) -> Floats:
     """Raise every implied probability to the one power at which they sum to one."""
     priced = implied > 0
-    logs = np.log(np.where(priced, implied, 1.0))
+    logs = np.log(implied + ~priced)
     power = np.ones(implied.shape[1])
-    for _ in range(_POWER_STEPS):
+    for _ in range(2):  # Newton steps, which are enough for an ordinary book.
         total = _across(implied)
         power -= np.log(total) * total / _across(implied * logs)
         implied = np.exp(logs * power) * priced
+    unsettled = np.flatnonzero(np.abs(_across(implied) - 1) > 1e-8)
+    if len(unsettled) and steps > 2:
+        implied[:, unsettled] = _power(implied[:, unsettled], steps - 2)
     return implied
 
 
