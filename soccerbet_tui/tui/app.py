@@ -1,6 +1,5 @@
 """The app: its screens, and the keys that work on all of them."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -39,20 +38,14 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
         Binding("ctrl+q,ctrl+c", "quit", "quit", show=False, priority=True, system=True),
     ]
 
-    def __init__(self, workspace: Workspace, after_paint: Callable[[], None] | None = None) -> None:
-        """`after_paint` is run in a thread."""
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._after_paint = after_paint
         self.successor: Workspace | None = None  # The demo, when it is chosen at the welcome.
         with self._context():
             self.main = MainScreen(workspace)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
-
-    def on_ready(self) -> None:
-        if task := self._after_paint:
-            self.call_after_refresh(self.main.jobs.start, "after paint", lambda _: task())
 
     def on_mount(self) -> None:
         if not self.workspace.settings.leagues and not self.workspace.demo:

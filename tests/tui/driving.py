@@ -10,10 +10,9 @@ from textual import events
 from textual.keys import _character_to_key, key_to_character
 
 from soccerbet_tui.tui.kit.base_app import BaseApp
-from soccerbet_tui.tui.launch import COLLECTION_THRESHOLDS
 
-# As the app itself sets them: full collections would be much of these tests' time.
-gc.set_threshold(*COLLECTION_THRESHOLDS)
+# Full collections would otherwise be much of these tests' time.
+gc.set_threshold(20_000, 10, 50)
 
 
 class Driver:

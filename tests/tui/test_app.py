@@ -1,5 +1,6 @@
 """Screens, help, the palette, and what happens when things go wrong."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -103,6 +104,16 @@ SoccerbetApp(Workspace(Path(sys.argv[1]), parse_moment("{FRIDAY}"))).run(headles
     printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     assert "%" in printed
     assert printed.endswith("False\n")
+
+
+def test_the_launcher_paints_takes_keys_and_quits(workspace):
+    """In a process of its own, as it changes the interpreter's settings."""
+    command = [sys.executable, "-m", "soccerbet_tui", "--as-of", FRIDAY]
+    headless = {"TEXTUAL_DRIVER": "textual.drivers.headless_driver:HeadlessDriver"}
+    environment = os.environ | headless | {"TEXTUAL_PRESS": "wait:300,j,q"}
+    subprocess.run(command, env=environment, check=True, timeout=120)
+    assert workspace.settings.last_match == "E0:2025-26:corby:denholm:1"
+    assert not (workspace.folder / "errors.log").exists()
 
 
 def test_the_manual_names_every_binding():

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from contextlib import suppress
+from time import monotonic
 
 from textual import events
 from textual.app import App
@@ -21,6 +22,7 @@ class OrderedKeys(App[None]):
     def __init__(self, *, ansi_color: bool | None = None) -> None:
         super().__init__(ansi_color=ansi_color)
         self.typed: deque[events.Event] = deque()
+        self.last_typed = 0.0
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
@@ -30,6 +32,7 @@ class OrderedKeys(App[None]):
             # Until the app has taken over the terminal, Enter is turned into a line feed.
             event = events.Key("enter", "\r")
         self.typed.append(event)
+        self.last_typed = monotonic()
         if len(self.typed) == 1:
             self.run_worker(self._play(), group="keys")
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -35,7 +36,8 @@ if TYPE_CHECKING:
     from soccerbet_tui.tui.slip.picks import Pick
 
 # Matches start and prices age while the app sits open.
-_TICK_SECONDS = 30
+_TICK_SECONDS = 20
+_PAUSE_SECONDS = 1
 _WIDE = 190
 _TOP_HEIGHT = 13  # Room for ten fixtures at 80x24.
 
@@ -187,7 +189,8 @@ class WeekView(BaseScreen):
         self.app.look_for_changes()
 
     def _tick(self) -> None:
-        if self.is_active and not self.app.running_jobs:
+        typing = monotonic() - self.app.last_typed < _PAUSE_SECONDS
+        if self.is_active and not self.app.running_jobs and not typing:
             with suppress(UserError):  # The app's own poll reports it.
                 self.formats = TipFormats(self.workspace)
                 self._reread(quietly=True)
