@@ -1,5 +1,6 @@
-"""A bet to and from JSON's plain values, with nothing lost. Defaults are left out."""
+"""A bet to and from the JSON that the ledger stores, with nothing lost. Defaults are left out."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from datetime import date, datetime
@@ -12,63 +13,62 @@ from soccerbet_tui.core.grid import Chances
 from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.selections import parse_selection
 
-Readers = Mapping[str, Callable[[Any], Any]]
+Converters = Mapping[
+    str, Callable[[Any], Any]
+]  # For the fields that JSON does not keep as they are.
 
 _BET_DEFAULTS = {field.name: field.default for field in fields(Bet)}
+_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 _selection = lru_cache(1024)(parse_selection)
-_odds = lru_cache(4096)(Fraction)
 
 
-def bet_to_plain(bet: Bet) -> dict[str, Any]:
-    values = {name: getattr(bet, name) for name in _BET_DEFAULTS}
-    plain = _plain_fields(values, _BET_DEFAULTS)
-    for leg, plain_leg in zip(bet.legs, plain["legs"], strict=True):
-        # Free text must stay text even if it reads like a selection.
-        is_text = isinstance(leg.selection, str)
-        plain_leg["selection"] = {"text": leg.selection} if is_text else str(leg.selection)
-    return plain
+def write_bet(bet: Bet) -> str:
+    facts = {name: getattr(bet, name) for name in _BET_DEFAULTS}
+    return _encode(_written(facts, _BET_DEFAULTS))
 
 
-def bet_from_plain(plain: Mapping[str, Any]) -> Bet:
-    return Bet(**_read(plain, _BET))
+def read_bet(document: str) -> Bet:
+    return Bet(**_converted(json.loads(document), _BET_READERS))
 
 
-def _plain_fields(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        name: _plain(value)
-        for name, value in values.items()
-        if name not in defaults or value != defaults[name]
-    }
+def _written(facts: dict[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    given = {x: value for x, value in facts.items() if x not in defaults or value != defaults[x]}
+    return _converted(given, _WRITERS)
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, str | int | float):
-        return value
-    if isinstance(value, Leg | Match | Doubt):
-        return _plain_fields(value._asdict(), value._field_defaults)
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, date):
-        return value.isoformat()
-    return None if value is None else str(value)
+def _record(record: Leg | Match | Doubt) -> dict[str, Any]:
+    return _written(record._asdict(), record._field_defaults)
 
 
-def _read(plain: Mapping[str, Any], readers: Readers) -> dict[str, Any]:
-    return {
-        name: readers[name](value) if name in readers and value is not None else value
-        for name, value in plain.items()
-    }
+def _converted(facts: dict[str, Any], converters: Converters) -> dict[str, Any]:
+    for name, value in facts.items():
+        if name in converters and value is not None:
+            facts[name] = converters[name](value)
+    return facts
 
 
-def _doubt(plain: Mapping[str, Any]) -> Doubt:
-    return Doubt(**_read(plain, {"reason": Reason, "day": date.fromisoformat, "score": tuple}))
+def _doubt(facts: dict[str, Any]) -> Doubt:
+    return Doubt(**_converted(facts, {"reason": Reason, "day": date.fromisoformat, "score": tuple}))
 
 
-_MATCH: Readers = {"date": date.fromisoformat, "kickoff": datetime.fromisoformat, "score": tuple}
-_LEG: Readers = {
-    "match": lambda plain: Match(**_read(plain, _MATCH)),
-    "selection": lambda plain: _selection(plain) if isinstance(plain, str) else plain["text"],
-    "odds": _odds,
+_WRITERS: Converters = {
+    "legs": lambda legs: list(map(_record, legs)),
+    # Free text must stay text even if it reads like a selection.
+    "selection": lambda pick: {"text": pick} if isinstance(pick, str) else str(pick),
+    "odds": str,
+    **dict.fromkeys(("match", "doubt", "dismissed"), _record),
+    **dict.fromkeys(("date", "day"), date.isoformat),
+    **dict.fromkeys(("kickoff", "placed_at", "settled_at"), datetime.isoformat),
+}
+_MATCH_READERS: Converters = {
+    "date": date.fromisoformat,
+    "kickoff": datetime.fromisoformat,
+    "score": tuple,
+}
+_LEG_READERS: Converters = {
+    "match": lambda facts: Match(**_converted(facts, _MATCH_READERS)),
+    "selection": lambda pick: _selection(pick) if isinstance(pick, str) else pick["text"],
+    "odds": lru_cache(4096)(Fraction),
     "estimate": Chances._make,
     "closing": Chances._make,
     "score": tuple,
@@ -76,8 +76,8 @@ _LEG: Readers = {
     "doubt": _doubt,
     "dismissed": _doubt,
 }
-_BET: Readers = {
-    "legs": lambda legs: tuple(Leg(**_read(leg, _LEG)) for leg in legs),
+_BET_READERS: Converters = {
+    "legs": lambda legs: tuple([Leg(**_converted(leg, _LEG_READERS)) for leg in legs]),
     "placed_at": datetime.fromisoformat,
     "settled_at": datetime.fromisoformat,
     "tags": tuple,

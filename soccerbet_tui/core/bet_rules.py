@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from soccerbet_tui.core.bets import VERDICTS, Bet, Leg, Status
 from soccerbet_tui.core.clock import YEARS
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.matches import Match, Score
-from soccerbet_tui.core.money import MAX_AMOUNT, Money, format_money
+from soccerbet_tui.core.money import MAX_AMOUNT, Money, format_money, round_money
 from soccerbet_tui.core.odds import MAX_ODDS
 from soccerbet_tui.core.selections import Selection, parse_selection
 from soccerbet_tui.core.text import clean, quoted
@@ -44,7 +45,7 @@ def _check_form(bet: Bet) -> None:
         raise UserError("A lay cannot be a free bet.")
     if bet.lay and len(bet.legs) > 1:
         raise UserError("Record a laid accumulator as one outside bet, at its whole price.")
-    if len({(leg.event, leg.selection) for leg in bet.legs}) < len(bet.legs):
+    if len(bet.legs) > 1 and len({(leg.event, leg.selection) for leg in bet.legs}) < len(bet.legs):
         raise UserError("The accumulator has the same selection twice.")
     if {bet.verdict, *(leg.verdict for leg in bet.legs)} - {None, *VERDICTS}:
         raise UserError(f"A bet can be settled as {', '.join(VERDICTS)}.")
@@ -54,7 +55,7 @@ def _check_money(bet: Bet) -> None:
     check_amount(bet.stake, "stake")
     if not 0 <= bet.commission < 0.5:
         raise UserError("Commission must be under 50%. Write 2% as 0.02 or 2%.")
-    if bet.stake * bet.odds > _MAX_RETURN:
+    if round_money(bet.odds, bet.stake) > _MAX_RETURN:
         raise UserError(f"A bet can return {format_money(_MAX_RETURN)} at most.")
     for cash_out in bet.cash_outs:
         check_amount(cash_out.stake, "stake cashed out")
@@ -69,10 +70,11 @@ def _check_money(bet: Bet) -> None:
 
 
 def _checked_leg(leg: Leg) -> Leg:
-    if not 1 < leg.odds <= MAX_ODDS:
+    if not leg.odds.denominator < leg.odds.numerator <= MAX_ODDS * leg.odds.denominator:
         raise UserError(f"Odds must be above 1 and at most {MAX_ODDS:,}.")
     given = leg.match
-    home, away, league = (short_text(x, "match") for x in (given.home, given.away, given.league))
+    home, away = short_text(given.home, "match"), short_text(given.away, "match")
+    league = short_text(given.league, "league")
     selection = leg.selection
     if isinstance(selection, str):
         selection = short_text(selection, "selection")
@@ -99,6 +101,7 @@ def checked_moment(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(microsecond=0)
 
 
+@lru_cache(maxsize=4096)
 def short_text(text: str, what: str, limit: int = MAX_TEXT) -> str:
     if len(text) > limit:
         raise UserError(f"The {what} is longer than {limit:,} characters.")
@@ -111,6 +114,7 @@ def account_name(text: str) -> str:
     raise UserError("Name the account, such as Bet365.")
 
 
+@lru_cache(maxsize=1024)
 def parse_tags(text: str) -> tuple[str, ...]:
     """Tags separated by commas. They are lower case, so that each is one group in a report."""
     typed = short_text(text, "list of tags").lower().split(",")

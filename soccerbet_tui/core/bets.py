@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import mul
 from typing import NamedTuple
 
 from soccerbet_tui.core.grid import Chances
@@ -32,6 +33,8 @@ class Status(StrEnum):
 # What a user can settle a bet or a leg as.
 VERDICTS = (Status.WON, Status.HALF_WON, Status.PUSH, Status.HALF_LOST, Status.LOST, Status.VOID)
 _OPPOSITE = dict(zip(VERDICTS[:5], VERDICTS[4::-1], strict=True))
+_BY_OUTCOME = {outcome: Status(outcome) for outcome in Outcome}
+_NOTHING, _STAKE_BACK = Fraction(0), Fraction(1)
 
 
 class Reason(StrEnum):
@@ -83,7 +86,7 @@ class Leg(NamedTuple):
         """How backing this selection ended."""
         if self.verdict or self.score is None or isinstance(self.selection, str):
             return self.verdict
-        return Status(self.selection.outcome(*self.score).value)
+        return _BY_OUTCOME[self.selection.outcome(*self.score)]
 
 
 class CashOut(NamedTuple):
@@ -139,13 +142,13 @@ class Bet:
             return "accumulator"
         return "other" if isinstance(selection, str) else selection.market.value
 
-    @cached_property
+    @property
     def odds(self) -> Odds:
-        return math.prod((leg.odds for leg in self.legs[1:]), start=self.legs[0].odds)
+        return reduce(mul, [leg.odds for leg in self.legs])
 
     @property
     def running_stake(self) -> Money:
-        return self.stake - sum(cash_out.stake for cash_out in self.cash_outs)
+        return self.stake - sum(x.stake for x in self.cash_outs) if self.cash_outs else self.stake
 
     @property
     def risk(self) -> Money:
@@ -160,7 +163,7 @@ class Bet:
     @property
     def potential_return(self) -> Money:
         """What the running stake pays if it wins, before commission."""
-        return self._payout(Fraction(0) if self.lay else self.odds)
+        return self._payout(_NOTHING if self.lay else self.odds)
 
     @cached_property
     def result(self) -> Status | None:
@@ -170,17 +173,17 @@ class Bet:
         if self.verdict:
             return self.verdict
         if len(self.legs) == 1:
-            return self._for_other_side(self.legs[0].result)
-        if self._multiplier is None:
+            return self.for_other_side(self.legs[0].result)
+        if (multiplier := self._multiplier()) is None:
             return None
         results = {leg.result for leg in self.legs} - {Status.VOID, Status.PUSH}
         if not results:
             return Status.VOID if all(x.result is Status.VOID for x in self.legs) else Status.PUSH
         if Status.LOST in results or results == {Status.WON}:
-            return Status.WON if self._multiplier else Status.LOST
-        if self._multiplier == 1:
+            return Status.WON if multiplier else Status.LOST
+        if multiplier == 1:
             return Status.PUSH
-        return Status.HALF_WON if self._multiplier > 1 else Status.HALF_LOST
+        return Status.HALF_WON if multiplier > 1 else Status.HALF_LOST
 
     @property
     def legs_in_doubt(self) -> list[int]:
@@ -202,7 +205,7 @@ class Bet:
         """What the running stake returns by the rules, once that is known."""
         if not self.running_stake:
             return 0
-        return None if self._multiplier is None else self._payout(self._multiplier)
+        return None if (multiplier := self._multiplier()) is None else self._payout(multiplier)
 
     @property
     def returned(self) -> Money:
@@ -235,33 +238,27 @@ class Bet:
         standing = [(leg, leg.closing) for leg in self.legs if leg.verdict is not Status.VOID]
         return None if self.result is Status.VOID else self._edge(standing, 0.0)
 
-    @cached_property
     def _multiplier(self) -> Fraction | None:
         """What one unit backed at these odds returns."""
-        verdict = self._for_other_side(self.verdict)
+        verdict = self.for_other_side(self.verdict)
         results = [(verdict, self.odds)] if verdict else [(x.result, x.odds) for x in self.legs]
         if any(result is Status.LOST for result, _ in results):
-            return Fraction(0)
-        product = Fraction(1)
-        for result, odds in results:
-            if result is None:
-                return None
-            if result is not Status.VOID:
-                product *= Outcome(result.value).returns(odds)
-        return product
+            return _NOTHING
+        returns = [_returns(result, odds) for result, odds in results if result]
+        return reduce(mul, returns) if len(returns) == len(results) else None
 
-    def _for_other_side(self, result: Status | None) -> Status | None:
+    def for_other_side(self, result: Status | None) -> Status | None:
         """A lay ends the opposite way to the backing of its selection."""
         return _OPPOSITE.get(result, result) if result and self.lay else result
 
     def _risk_of(self, stake: Money) -> Money:
         if self.lay:
-            return round_money(stake * self.odds) - stake
+            return round_money(self.odds, stake) - stake
         return 0 if self.free else stake
 
     def _payout(self, multiplier: Fraction) -> Money:
         stake = self.running_stake
-        to_backer = round_money(stake * multiplier)
+        to_backer = round_money(multiplier, stake)
         if self.lay:
             return self._risk_of(stake) + stake - to_backer
         return max(to_backer - stake, 0) if self.free else to_backer
@@ -287,6 +284,12 @@ class Bet:
         returns = math.prod(1 + chances.edge(odds) for odds, chances in known)
         winnings = max(returns - math.prod(1 - chances.lose for _, chances in known), 0.0)
         return returns - commission * winnings - 1
+
+
+def _returns(result: Status, odds: Odds) -> Fraction:
+    if result is Status.VOID:
+        return _STAKE_BACK
+    return odds if result is Status.WON else Outcome(result).returns(odds)
 
 
 def outside_match(title: str, day: date, league: str = "") -> Match:

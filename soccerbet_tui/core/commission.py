@@ -25,15 +25,15 @@ def share_commission(bets: Sequence[Bet]) -> list[Money]:
 
     The winning bets bear it in proportion to their profits, each at its own rate.
     """
-    if not any(bet.commission for bet in bets):
-        return [0] * len(bets)
-    profits = [bet.profit or 0 for bet in bets]
+    profits = [bet.profit or 0 for bet in bets] if any(bet.commission for bet in bets) else []
     net, winnings = sum(profits), sum(profit for profit in profits if profit > 0)
+    if net <= 0:
+        return [0] * len(bets)
     shares = []
     exact, charged = Fraction(0), 0
     for bet, profit in zip(bets, profits, strict=True):
-        if profit > 0 and net > 0:
-            exact += Fraction(str(bet.commission)) * net * profit / winnings
+        if profit > 0:
+            exact += Fraction(str(bet.commission)) * Fraction(net * profit, winnings)
         shares.append(round_money(exact) - charged)
         charged += shares[-1]
     return shares

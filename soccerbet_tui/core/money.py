@@ -1,6 +1,5 @@
 """Money, as whole hundredths of the user's currency."""
 
-import math
 import re
 from fractions import Fraction
 
@@ -46,10 +45,11 @@ def parse_amount(text: str) -> Money:
     return amount
 
 
-def round_money(amount: Fraction) -> Money:
-    """To the nearest minor unit, with halves away from zero."""
-    size = math.floor(abs(amount) + Fraction(1, 2))
-    return size if amount >= 0 else -size
+def round_money(amount: Fraction, times: int = 1) -> Money:
+    """Their product to the nearest minor unit, with halves away from zero."""
+    top, bottom = amount.numerator * times, amount.denominator  # Far quicker than Fraction's own.
+    size = (2 * abs(top) + bottom) // (2 * bottom)
+    return size if top >= 0 else -size
 
 
 def plain_money(amount: Money) -> str:

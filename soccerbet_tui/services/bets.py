@@ -128,7 +128,7 @@ def record_history(
 
 
 def _as_new(bet: Bet, now: datetime) -> Bet:
-    return checked(dated(replace(bet, bet_id=0, removed=False), now))
+    return checked(dated(replace(bet, bet_id=0, removed=False) if bet.bet_id else bet, now))
 
 
 def _checked_movement(movement: Movement) -> Movement:

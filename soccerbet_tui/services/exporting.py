@@ -7,21 +7,21 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger import BetFilter
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.services.accounts import movements
-from soccerbet_tui.services.bets import list_bets
+from soccerbet_tui.services.bets import count_bets
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.ledger_file import ledger_rows, write_csv, write_json
+from soccerbet_tui.store.bets import every_bet
 
 ExportFormat = Literal["csv", "json"]
 
 
 def write_ledger(workspace: Workspace, stream: TextIO, export_format: ExportFormat) -> str:
     """Returns what was written, in words."""
+    write = write_json if export_format == "json" else write_csv
     with workspace.records.snapshot():  # So that bets and money are of one moment.
-        bets = list_bets(workspace, BetFilter(paper=None))
-        money = movements(workspace)
-    bets.sort(key=lambda bet: bet.bet_id)
-    (write_json if export_format == "json" else write_csv)(ledger_rows(bets, money), stream)
-    return f"{counted(len(bets), 'bet')} and {counted(len(money), 'money movement')}"
+        bets, money = count_bets(workspace, BetFilter(paper=None)), movements(workspace)
+        write(ledger_rows(every_bet(workspace.records), money), stream)
+    return f"{counted(bets, 'bet')} and {counted(len(money), 'money movement')}"
 
 
 def check_target(path: Path) -> Path:

@@ -36,6 +36,7 @@ def match_finder(workspace: Workspace) -> Callable[[str, str, date], Match | Non
                 seasons[match.league, match.season][match.home, match.away].append(match)
         return seasons
 
+    @lru_cache(maxsize=16_384)
     def find(home: str, away: str, day: date) -> Match | None:
         found = [
             match

@@ -46,9 +46,9 @@ def read_rate(text: str, in_percent: bool) -> float:
 
 def lay_odds(odds: Odds, stake: Money, liability: str) -> Odds:
     """A lay matched at several prices is listed at their rounded mean. Its liability is exact."""
-    risk = abs(read_amount(liability, 2 * round(stake * odds)))
+    risk = abs(read_amount(liability, 2 * round_money(odds, stake)))
     exact = 1 + Fraction(risk, stake)
-    is_rounded = round_money(stake * (odds - 1)) != risk and abs(exact - odds) <= Fraction(1, 100)
+    is_rounded = round_money(odds - 1, stake) != risk and abs(exact - odds) <= Fraction(1, 100)
     return exact if is_rounded else odds
 
 
@@ -68,7 +68,7 @@ def ended(bet: Bet, status: str, profit: Money | None) -> Bet:
             raise UserError("A bet that was cashed out needs its profit or its return.")
         return replace(bet, cash_outs=(CashOut(bet.stake, bet.risk + profit),))
     bet = replace(bet, verdict=Status(status) if status else _verdict_for(bet, profit or 0))
-    return bet if profit in (None, bet.profit) else replace(bet, paid=bet.risk + (profit or 0))
+    return bet if profit is None or profit == bet.profit else replace(bet, paid=bet.risk + profit)
 
 
 def _verdict_for(bet: Bet, profit: Money) -> Status:
@@ -82,7 +82,7 @@ def disagreement(bet: Bet) -> str:
     """Where the row differs from the stored score, or from what its odds and result pay."""
     leg = bet.legs[0]
     if bet.verdict and leg.match.score:
-        ours = replace(bet, verdict=None, legs=(leg._replace(score=leg.match.score),)).result
+        ours = bet.for_other_side(leg._replace(score=leg.match.score).result)
         if ours and ours is not bet.verdict and {ours, bet.verdict} != {Status.PUSH, Status.VOID}:
             home, away = leg.match.score
             return f"it is kept as {bet.verdict}; at {home}-{away} we make it {ours}"

@@ -21,7 +21,7 @@ from soccerbet_tui.core.books import BETFAIR, book_title
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger import EntryKind, Movement, account_key
 from soccerbet_tui.core.matches import Match
-from soccerbet_tui.core.money import Money, parse_amount, parse_money
+from soccerbet_tui.core.money import Money, parse_amount, parse_money, round_money
 from soccerbet_tui.core.odds import parse_odds
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.settings import Settings
@@ -57,6 +57,7 @@ _YES = ("y", "yes", "true", "1", "x", "✓", "free", "paper")
 _MOVEMENTS = {"deposit": 1, "bonus": 1, "withdrawal": -1, "fee": -1}
 _DATES_TRIED = 200
 _odds = lru_cache(4096)(parse_odds)
+_stake = lru_cache(4096)(parse_amount)
 
 
 @dataclass
@@ -156,7 +157,7 @@ class SheetReader:
         pick = name_bet(pick, row["market"], row["line"]) or row["market"] or row["match"]
         kinds = _words(f"{row['type']} {row['market']}")
         lay = bool(lays) or "lay" in kinds or kinds == ["l"]
-        odds, stake, account = _odds(row["odds"]), parse_amount(row["stake"]), self._account(row)
+        odds, stake, account = _odds(row["odds"]), _stake(row["stake"]), self._account(row)
         match = self._match(row, day)
         written = read_selection(pick, _clubs(row))
         stored_names = (match.home, match.away) if match.match_id else None
@@ -276,11 +277,10 @@ def _status(row: Row, bet: Bet) -> str:
 
 
 def _profit(row: Row, bet: Bet, status: str) -> Money | None:
-    most = 2 * round(bet.stake * bet.odds)
     text = row["profit"] or row["returned"]
     if not text:
         return None
-    amount = read_amount(text, most)
+    amount = read_amount(text, most=2 * round_money(bet.odds, bet.stake))
     if not (amount or status or row["result"]) and row["has_results"]:
         return None  # A formula gives zero until the result is filled in.
     return amount if row["profit"] else amount - bet.risk

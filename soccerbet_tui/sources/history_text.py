@@ -93,6 +93,7 @@ class BetfairBet(NamedTuple):
     bet_id: str
 
 
+@lru_cache(maxsize=4096)
 def split_match(text: str) -> Clubs | None:
     """The home and away clubs of `Leeds v Fulham`, `Leeds - Fulham` or `Fulham @ Leeds`."""
     for separator in (r" (?:v|vs|versus)\.? ", " [-–—x] ", " @ ", "[-–—]"):
@@ -122,6 +123,7 @@ def read_selection(text: str, clubs: Clubs | None = None) -> Selection | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def name_bet(pick: str, market: str, line: str = "") -> str:
     """One text for a pick, its market and its line. A market that is not ours stays in it."""
     for pattern, template in _MARKETS:
@@ -173,7 +175,7 @@ def read_status(text: str) -> str:
 
 def read_betfair(description: str) -> BetfairBet | None:
     """`Leeds v Fulham Leeds-Match Odds | Betfair Bet ID 1:900001`; None for any other text."""
-    if not (whole := _BETFAIR.fullmatch(description)):
+    if "|" not in description or not (whole := _BETFAIR.fullmatch(description)):
         return None
     parts = re.fullmatch(r"(.*\S)-([^\W\d].*)", whole["bet"])
     text, market = parts.groups() if parts else (whole["bet"], "")

@@ -29,7 +29,11 @@ COLUMNS = (
     *("typed_score", "leg_settled_as", "model_win", "model_lose", "closing_win", "closing_lose"),
     *("in_review", "reviewed"),
 )
-_MONEY = frozenset({"stake", "profit", "commission", "amount", "paid"})
+# These may hold anything that a user or a file wrote.
+FREE_TEXT = (
+    *("league", "home", "away", "selection", "account", "tags", "note", "model"),
+    *("key", "match_id", "season", "market_name"),
+)
 
 
 def ledger_rows(bets: Iterable[Bet], movements: Iterable[Movement]) -> Iterator[Row]:
@@ -54,18 +58,11 @@ def ledger_rows(bets: Iterable[Bet], movements: Iterable[Movement]) -> Iterator[
 
 
 def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
-    writer = csv.DictWriter(stream, COLUMNS, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(
-        {
-            name: as_spreadsheet_text(value)
-            if isinstance(value, str) and name not in _MONEY
-            else value
-            for name, value in row.items()
-            if value is not None
-        }
-        for row in rows
-    )
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for row in rows:
+        guarded = {name: as_spreadsheet_text(row[name]) for name in FREE_TEXT if row.get(name)}
+        writer.writerow(map((row | guarded).get, COLUMNS))
 
 
 def write_json(rows: Iterable[Row], stream: TextIO) -> None:
@@ -110,8 +107,8 @@ def _bet_row(bet: Bet) -> Row:
 
 
 def _leg_row(leg: Leg) -> Row:
-    match, selection, profit = leg.match, leg.selection, leg.odds - 1
-    is_decimal = Fraction(f"{float(leg.odds):.9g}") == leg.odds
+    match, selection, (top, bottom) = leg.match, leg.selection, leg.odds.as_integer_ratio()
+    is_decimal = 100 % bottom == 0 or Fraction(f"{top / bottom:.9g}") == leg.odds
     market = "other" if isinstance(selection, str) else selection.market.value
     row: Row = {
         "date": match.date.isoformat(),
@@ -120,8 +117,8 @@ def _leg_row(leg: Leg) -> Row:
         "away": match.away,
         "market": market,
         "selection": f"score {selection}" if market == Market.CORRECT_SCORE else str(selection),
-        "odds": float(leg.odds),
-        "exact_odds": None if is_decimal else f"{profit.numerator} to {profit.denominator}",
+        "odds": top / bottom,
+        "exact_odds": None if is_decimal else f"{top - bottom} to {bottom}",
         "match_id": match.match_id,
         "season": match.season,
         "meeting": match.meeting,

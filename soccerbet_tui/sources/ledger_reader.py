@@ -22,9 +22,9 @@ from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.selections import parse_selection
 from soccerbet_tui.core.text import clean, from_spreadsheet_text, quoted
 from soccerbet_tui.sources.cells import parse_number
-from soccerbet_tui.sources.dates import DateOrder, read_dates
+from soccerbet_tui.sources.dates import DateOrder, Moment, read_dates
 from soccerbet_tui.sources.history import History
-from soccerbet_tui.sources.ledger_file import COLUMNS
+from soccerbet_tui.sources.ledger_file import COLUMNS, FREE_TEXT
 from soccerbet_tui.sources.table import Table
 from soccerbet_tui.sources.unpacking import decode
 
@@ -35,6 +35,8 @@ _TIMES = ("placed_at", "date", "settled_at", "kickoff")
 _MOVEMENTS = set(EntryKind) - {EntryKind.STAKE, EntryKind.RETURN, EntryKind.COMMISSION}
 _selection = lru_cache(1024)(parse_selection)
 _decimal_odds = lru_cache(4096)(parse_odds)
+_stake = lru_cache(4096)(parse_amount)
+_number = lru_cache(16_384)(parse_number)
 
 
 def is_export(table: Table) -> bool:
@@ -48,7 +50,8 @@ def is_json(raw: bytes) -> bool:
 def read_export_table(table: Table, order: DateOrder | None, progress: Progress) -> History:
     if missing := [name for name in COLUMNS if not table.has(name)]:
         raise UserError(f"It is an export of ours without its {missing[0]} column.")
-    columns = {name: list(map(from_spreadsheet_text, table.column(name))) for name in COLUMNS}
+    columns = {name: table.column(name) for name in COLUMNS}
+    columns |= {name: list(map(from_spreadsheet_text, columns[name])) for name in FREE_TEXT}
     return _read(columns, [f"Row {number}" for number in table.row_numbers], order, progress)
 
 
@@ -66,14 +69,10 @@ def read_export_json(raw: bytes, progress: Progress) -> History:
     return _read(columns, [f"Record {n + 1}" for n in range(len(items))], None, progress)
 
 
-class _Row:
+class _Row(dict[str, str]):
     """One row's cells. A fault names its column."""
 
-    def __init__(self, cells: Mapping[str, str], times: Mapping[str, datetime | None]) -> None:
-        self._cells, self._times = cells, times
-
-    def __getitem__(self, name: str) -> str:
-        return self._cells[name]
+    times: Mapping[str, datetime | None]
 
     def read(self, name: str, parse: Callable[[str], Value]) -> Value:
         try:
@@ -87,10 +86,10 @@ class _Row:
         return self.read(name, parse) if self[name] else None
 
     def flag(self, name: str) -> bool:
-        return self.read(name, lambda text: ("false", "true").index(text.lower() or "false")) == 1
+        return self.read(name, _flag)
 
     def moment(self, name: str) -> datetime:
-        if (moment := self._times[name]) is None:
+        if (moment := self.times[name]) is None:
             raise UserError(f"In {name}, {quoted(self[name])} is not a date.")
         return moment
 
@@ -136,12 +135,18 @@ def _rows(columns: Columns, order: DateOrder | None) -> Iterator[_Row]:
     for cells, moments in zip(
         zip(*columns.values(), strict=True), zip(*times.values(), strict=True), strict=True
     ):
-        yield _Row(dict(zip(columns, cells, strict=True)), dict(zip(times, moments, strict=True)))
+        row = _Row(zip(columns, cells, strict=True))
+        row.times = dict(zip(times, moments, strict=True))
+        yield row
 
 
 def _times(cells: Sequence[str], order: DateOrder | None) -> list[datetime | None]:
-    moments = (m and datetime.combine(m.date, m.time or time()) for m in read_dates(cells, order))
-    return [moment and moment.replace(tzinfo=moment.tzinfo or UTC) for moment in moments]
+    return [moment and _in_utc(moment) for moment in read_dates(cells, order)]
+
+
+def _in_utc(moment: Moment) -> datetime:
+    clock = moment.time or time()
+    return datetime.combine(moment.date, clock, clock.tzinfo or UTC)
 
 
 def _movement(record: str, row: _Row) -> Movement:
@@ -162,7 +167,7 @@ def _movement(record: str, row: _Row) -> Movement:
 def _numbered_bet(history: History, name: str, row: _Row, legs: tuple[Leg, ...]) -> tuple[int, Bet]:
     bet = Bet(
         legs,
-        row.read("stake", parse_amount),
+        row.read("stake", _stake),
         row["account"],
         row.moment("placed_at"),
         lay=row.flag("lay"),
@@ -179,7 +184,7 @@ def _numbered_bet(history: History, name: str, row: _Row, legs: tuple[Leg, ...])
         key=row.read("key", _key),
     )
     bet = rules.checked(bet)
-    shown = row.optional("profit", lambda text: round(parse_number(text) * 100))
+    shown = row.optional("profit", lambda text: round(_number(text) * 100))
     if shown is not None and shown != bet.profit:
         ours = "none yet" if bet.profit is None else format_money(bet.profit, signed=True)
         history.disagreements[bet.key] = (
@@ -230,14 +235,18 @@ def _fraction(text: str) -> Odds:
     return 1 + Fraction(int(profit[:40]), int(stake))
 
 
+def _flag(text: str) -> bool:
+    return bool(("false", "true").index(text.lower() or "false"))
+
+
 def _count(text: str) -> int:
-    if not 0 <= (number := parse_number(text)) < 10**9 or not number.is_integer():
+    if not 0 <= (number := _number(text)) < 10**9 or not number.is_integer():
         raise ValueError(text)
     return int(number)
 
 
 def _share(text: str) -> float:
-    if not 0 <= (share := parse_number(text)) <= 1.000001:
+    if not 0 <= (share := _number(text)) <= 1.000001:
         raise ValueError(text)
     return share
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from typing import Any
 
-from soccerbet_tui.core.bet_documents import bet_from_plain
+from soccerbet_tui.core.bet_documents import read_bet
 from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.clock import from_epoch
 from soccerbet_tui.core.errors import UserError
@@ -15,6 +15,7 @@ from soccerbet_tui.store.database import Database, Parameters
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"  # One parameter, however long the list.
 
+_DOCUMENT = "(SELECT document FROM bet_versions WHERE version_id = bets.version_id)"
 _ORDERS: dict[BetOrder, str] = {
     "placed": "placed_at",
     "date": "day",
@@ -30,16 +31,21 @@ def as_list(values: Iterable[Any]) -> str:
 
 def decode(document: str) -> Bet:
     try:
-        return bet_from_plain(json.loads(document))
+        return read_bet(document)
     except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError) as error:
         raise UserError("A bet in your records is damaged. Use `check`, then `restore`.") from error
 
 
 def select_bets(records: Database, tail: str, parameters: Parameters = ()) -> list[Bet]:
     """`tail` is what follows WHERE, over the columns of `bets`."""
-    document = "(SELECT document FROM bet_versions WHERE version_id = bets.version_id)"
-    rows = records.query(f"SELECT {document} FROM bets WHERE {tail}", parameters)
+    rows = records.query(f"SELECT {_DOCUMENT} FROM bets WHERE {tail}", parameters)
     return [decode(text) for (text,) in rows]
+
+
+def every_bet(records: Database) -> Iterator[Bet]:
+    """Real and paper, one at a time in the order recorded. Read them within a snapshot."""
+    rows = records.connection.execute(f"SELECT {_DOCUMENT} FROM bets ORDER BY bet_id")
+    return (decode(text) for (text,) in rows)
 
 
 def bets_by_id(records: Database, bet_ids: Iterable[int]) -> dict[int, Bet]:

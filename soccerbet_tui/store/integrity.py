@@ -85,6 +85,9 @@ def _bet_faults(records: Database) -> Iterator[str]:
         "GROUP BY 1, 2, 3 HAVING sum(amount) != 0"
     ):
         cash[bet_id][account, kind] = amount
+    legs: dict[int, list[Row]] = defaultdict(list)
+    for row in records.connection.execute("SELECT * FROM legs ORDER BY bet_id, place"):
+        legs[row[0]].append(row)
     newest = records.connection.execute(
         "SELECT commission_market, document, v.version_id, bets.* FROM bet_versions AS v "
         "LEFT JOIN bets USING (bet_id) "
@@ -97,7 +100,7 @@ def _bet_faults(records: Database) -> Iterator[str]:
             bet = decode(document)
             if {key: x for key, x in bet_cash(bet).items() if x} != cash.get(bet.bet_id, {}):
                 yield f"The entries of bet {bet.bet_id} do not add up to its stake and return."
-            if not _is_listed_rightly(records, bet, version_id, tuple(listed)):
+            if not _is_listed_rightly(bet, version_id, tuple(listed), legs[bet.bet_id]):
                 yield f"Bet {bet.bet_id} is not listed as its history has it."
             if not bet.removed:
                 market.append(bet)
@@ -105,8 +108,7 @@ def _bet_faults(records: Database) -> Iterator[str]:
             yield f"The commission on the market of bet {market[0].bet_id} is wrong."
 
 
-def _is_listed_rightly(records: Database, bet: Bet, version_id: int, listed: Row) -> bool:
-    legs = records.query("SELECT * FROM legs WHERE bet_id = ? ORDER BY place", [bet.bet_id])
+def _is_listed_rightly(bet: Bet, version_id: int, listed: Row, legs: list[Row]) -> bool:
     if bet.removed:
         return listed[0] is None and not legs
     return _same(listed, bet_row(bet, version_id)) and legs == leg_rows(bet)

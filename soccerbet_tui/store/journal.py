@@ -1,13 +1,12 @@
 """The one way to change the ledger: append an action, with its bets and its money."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from soccerbet_tui.core.bet_documents import bet_to_plain
+from soccerbet_tui.core.bet_documents import write_bet
 from soccerbet_tui.core.bet_rules import checked_moment
 from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.commission import commission_market, share_commission
@@ -17,8 +16,6 @@ from soccerbet_tui.store.audit import newest_version
 from soccerbet_tui.store.bet_rows import Row, bet_cash, bet_row, leg_rows
 from soccerbet_tui.store.database import Database
 from soccerbet_tui.store.tallies import recount_days
-
-_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 
 
 def append(
@@ -135,7 +132,7 @@ def _append_bets(
     versions = list(enumerate(after.values(), newest_version(records) + 1))
     connection.executemany(
         "INSERT INTO bet_versions VALUES (?, ?, ?, ?)",
-        ((number, action_id, bet.bet_id, _encode(bet_to_plain(bet))) for number, bet in versions),
+        ((number, action_id, bet.bet_id, write_bet(bet)) for number, bet in versions),
     )
     connection.executemany(
         "INSERT INTO entries (action_id, at, account, kind, amount, bet_id) "

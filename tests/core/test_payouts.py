@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soccerbet_tui.core.bet_documents import bet_from_plain, bet_to_plain
+from soccerbet_tui.core.bet_documents import read_bet, write_bet
 from soccerbet_tui.core.bet_rules import checked, parse_score, parse_tags
 from soccerbet_tui.core.bets import (
     VERDICTS,
@@ -163,7 +163,7 @@ def test_a_bet_survives_its_document(stake, odds, selection, score, verdict, tex
     first = leg(odds, selection, score, closing=Chances(0.1, 0.7), doubt=doubt)
     legs = first, first._replace(selection="home", verdict=verdict, market_name=text)
     original = bet(stake, *legs, note=text, tags=(text,), cash_outs=(CashOut(1, 0),), paid=0)
-    assert bet_from_plain(bet_to_plain(original)) == original
+    assert read_bet(write_bet(original)) == original
 
 
 @pytest.mark.parametrize(
