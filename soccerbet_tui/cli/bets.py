@@ -160,7 +160,9 @@ def _place(workspace: Workspace, legs: list[Leg], terms: dict[str, Any]) -> None
 
 @bet_command.command("list")
 @filter_options
-@click.option("--sort", type=click.Choice(get_args(BetOrder)), default="placed")
+@click.option(
+    "--sort", type=click.Choice(get_args(BetOrder)), help="Default: placed; in CSV or JSON, bet_id."
+)
 @click.option("--reverse", is_flag=True, help="Largest or latest first.")
 @click.option("--limit", type=NUMBER, metavar="N", help="Only the N latest, or largest by --sort.")
 @click.option("--all", "everything", is_flag=True, help=f"A table shows {_TABLE_LENGTH} otherwise.")
@@ -172,7 +174,7 @@ def _place(workspace: Workspace, legs: list[Leg], terms: dict[str, Any]) -> None
 def list_(
     workspace: Workspace,
     where: BetFilter,
-    sort: BetOrder,
+    sort: BetOrder | None,
     reverse: bool,
     limit: int | None,
     everything: bool,
@@ -182,7 +184,9 @@ def list_(
     """List bets. Profit and CLV are before commission."""
     is_table = output_format == "table"
     shortened = is_table and not everything and not limit
-    rows = list(bets.flat_bets(workspace, where, sort, _TABLE_LENGTH if shortened else limit))
+    most = _TABLE_LENGTH if shortened else limit
+    order = sort or ("placed" if is_table else "bet_id")  # A script's newest bet comes last.
+    rows = list(bets.flat_bets(workspace, where, order, most))
     if not reverse:
         rows.reverse()
     columns = _COLUMNS | _MORE_COLUMNS if wide else _COLUMNS

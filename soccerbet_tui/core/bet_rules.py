@@ -87,6 +87,8 @@ def _checked_leg(leg: Leg) -> Leg:
         given.match_id, league, given.season, given.date, given.kickoff, home, away, given.meeting
     )
     market_name = short_text(leg.market_name, "market")
+    if (match, selection, market_name) == (given, leg.selection, leg.market_name):
+        return leg
     return leg._replace(match=match, selection=selection, market_name=market_name)
 
 

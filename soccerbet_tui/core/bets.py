@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import mul
 from typing import NamedTuple
 
@@ -33,7 +33,6 @@ class Status(StrEnum):
 # What a user can settle a bet or a leg as.
 VERDICTS = (Status.WON, Status.HALF_WON, Status.PUSH, Status.HALF_LOST, Status.LOST, Status.VOID)
 _OPPOSITE = dict(zip(VERDICTS[:5], VERDICTS[4::-1], strict=True))
-_BY_OUTCOME = {outcome: Status(outcome) for outcome in Outcome}
 _NOTHING, _STAKE_BACK = Fraction(0), Fraction(1)
 
 
@@ -86,7 +85,7 @@ class Leg(NamedTuple):
         """How backing this selection ended."""
         if self.verdict or self.score is None or isinstance(self.selection, str):
             return self.verdict
-        return _BY_OUTCOME[self.selection.outcome(*self.score)]
+        return _result(self.selection, self.score)
 
 
 class CashOut(NamedTuple):
@@ -284,6 +283,11 @@ class Bet:
         returns = math.prod(1 + chances.edge(odds) for odds, chances in known)
         winnings = max(returns - math.prod(1 - chances.lose for _, chances in known), 0.0)
         return returns - commission * winnings - 1
+
+
+@lru_cache(maxsize=4096)
+def _result(selection: Selection, score: Score) -> Status:
+    return Status(selection.outcome(*score))
 
 
 def _returns(result: Status, odds: Odds) -> Fraction:

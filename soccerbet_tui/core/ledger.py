@@ -105,6 +105,7 @@ class BetFilter(NamedTuple):
 
 
 BetOrder = Literal[
+    "bet_id",
     "placed",
     "date",
     "match",

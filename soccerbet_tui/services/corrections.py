@@ -52,7 +52,7 @@ def edit_bet(workspace: Workspace, bet_id: int, *, leg: int = 0, **changes: Any)
 
     receipt = revise(workspace, bet_id, "edit", edit)
     [bet] = receipt.bets
-    if bet.paid not in (None, bet.due) and {"stake", "odds"} & {*changes, *of_leg}:
+    if bet.paid not in (None, bet.due) and {"stake", "odds", "lay", "free"} & {*changes, *of_leg}:
         paid = format_money(bet.paid or 0, workspace.settings.currency)
         return receipt._replace(warnings=(f"The amount paid is still the {paid} entered before.",))
     return receipt

@@ -1,13 +1,16 @@
 """Bringing a bet history into the ledger: a spreadsheet, Betfair's export or our own."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from operator import ne
 from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.bet_rules import checked
-from soccerbet_tui.core.bets import Bet, Status
+from soccerbet_tui.core.bet_words import describe_state
+from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger import BetFilter, Movement
+from soccerbet_tui.core.ledger import EntryKind, Movement, account_key
 from soccerbet_tui.core.money import format_money
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.text import clean, counted
@@ -20,8 +23,11 @@ from soccerbet_tui.sources.history import History
 from soccerbet_tui.sources.history_columns import HistoryOptions, guess_columns, is_history
 from soccerbet_tui.sources.history_sheet import SheetReader
 from soccerbet_tui.sources.table import Table, read_tables
+from soccerbet_tui.store.actions import versions_of
+from soccerbet_tui.store.bets import Outline, outlines, removed_keys
 
 _DISAGREEMENTS_SHOWN = 20
+_MOST_COMPARED = 50  # Bets on one match, so that the work cannot grow as their square.
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class HistoryReport:
 
     bets: list[Bet]
     movements: list[Movement]
-    finished: list[Bet]  # In the ledger as open, and settled by this file.
+    finished: list[Bet]  # Imported before as pending, and settled by this file.
     known: int
     disagreements: list[str]
     notes: list[str]
@@ -46,7 +52,7 @@ class HistoryReport:
         added += [counted(len(self.movements), "money movement")] if self.movements else []
         parts = [f"{'Would add' if self.preview else 'Added'} {' and '.join(added)}"]
         if self.finished:
-            parts.append(f"results for {counted(len(self.finished), 'open bet')}")
+            parts.append(f"results for {counted(len(self.finished), 'pending bet')}")
         if self.known:
             parts.append(f"{self.known:,} already in the ledger")
         return "; ".join(parts) + "."
@@ -54,7 +60,7 @@ class HistoryReport:
     def lines(self) -> list[str]:
         lines = [self.summary, *self._about_bets(), *self.notes]
         if count := len(self.disagreements):
-            lines.append(f"{counted(count, 'row disagrees', 'rows disagree')} with our working:")
+            lines.append(f"{counted(count, 'row disagrees', 'rows disagree')} with our figures:")
             shown = count if self.preview else _DISAGREEMENTS_SHOWN
             lines += [f"  {line}" for line in self.disagreements[:shown]]
             lines += [f"  ... and {count - shown:,} more."] if count > shown else []
@@ -136,36 +142,77 @@ def _report(workspace: Workspace, history: History, *, preview: bool) -> History
     keys = [bet.key for bet in history.bets] + [movement.key for movement in history.movements]
     if len(set(keys)) < len(keys):
         raise UserError("Two rows have the same key. Give a copied row a key of its own.")
-    known = ledger.known_keys(workspace, keys)
-    bets = [bet for bet in history.bets if bet.key not in known]
+    ours, removed = outlines(workspace.records), removed_keys(workspace.records)
+    bets = [bet for bet in history.bets if bet.key not in ours and bet.key not in removed]
+    known = ledger.known_keys(workspace, [movement.key for movement in history.movements])
     movements = [movement for movement in history.movements if movement.key not in known]
-    finished = _finished(workspace, [b for b in history.bets if b.result and b.key in known])
+    if sum(movement.amount for movement in movements if movement.kind is EntryKind.TRANSFER):
+        raise UserError("The transfers do not add up to zero. Each needs a row for both accounts.")
+
+    finished, conflicts = [], []
+    for row in history.bets:
+        if row.key in ours and row.result and row.profit != ours[row.key].profit:
+            bet = ledger.get_bet(workspace, ours[row.key].bet_id)
+            if _takes_result(workspace, bet, row):
+                finished.append(_with_result(bet, row))
+            else:
+                conflicts.append(_conflict(workspace, bet, row))
     changed = {bet.key for bet in (*bets, *finished)}
-    disagreements = [line for key, line in history.disagreements.items() if key in changed]
+    disagreements = [
+        *_possible_repeats(bets, [ours[key] for key in ours.keys() - keys]),
+        *conflicts,
+        *(line for key, line in history.disagreements.items() if key in changed),
+    ]
     already = len(keys) - len(changed) - len(movements)
     return HistoryReport(bets, movements, finished, already, disagreements, history.notes, preview)
 
 
-def _finished(workspace: Workspace, settled: list[Bet]) -> list[Bet]:
-    """A row that was pending at the last import may have its result by now."""
-    if not settled:
-        return []
-    waiting = BetFilter(statuses=(Status.OPEN, Status.REVIEW), paper=None)
-    stored = {bet.key: bet for bet in ledger.list_bets(workspace, waiting) if not bet.result}
-    return [
-        checked(
-            replace(
-                bet,
-                verdict=row.verdict,
-                paid=row.paid,
-                cash_outs=row.cash_outs,
-                settled_at=row.settled_at,
-                commission=bet.commission if row.paid is None else row.commission,
-            )
+def _takes_result(workspace: Workspace, bet: Bet, row: Bet) -> bool:
+    """A row that was pending may now have its result, which counts for more than a score.
+
+    A bet that the user or an earlier file has settled, or that has been changed, is left alone.
+    """
+    if bet.verdict or bet.paid is not None or (row.running_stake and not row.verdict):
+        return False
+    history = versions_of(workspace.records, bet.bet_id)
+    reopened = any(action.kind == "reopen" and not action.undone for action, _ in history)
+    return not reopened and (bet.running_stake, bet.odds) == (row.stake, row.odds)
+
+
+def _with_result(bet: Bet, row: Bet) -> Bet:
+    return checked(
+        replace(
+            bet,
+            verdict=row.verdict,
+            paid=row.paid,
+            cash_outs=row.cash_outs,
+            settled_at=row.settled_at,
+            commission=bet.commission if row.paid is None else row.commission,
         )
-        for row in settled
-        # One that the user has since changed is theirs to settle.
-        if (bet := stored.get(row.key))
-        and (bet.running_stake, bet.odds) == (row.stake, row.odds)
-        and (row.verdict or not row.running_stake)
-    ]
+    )
+
+
+def _conflict(workspace: Workspace, bet: Bet, row: Bet) -> str:
+    ours, theirs = (describe_state(each, workspace.settings) for each in (bet, row))
+    return f"Bet {bet.bet_id}, {bet.title}, stays {ours}; its row has {theirs}. See `bet settle`."
+
+
+def _possible_repeats(bets: list[Bet], others: list[Outline]) -> Iterator[str]:
+    """An edited row has a new key, and a bet recorded here has none that a file knows."""
+    by_match = defaultdict(list)
+    for other in sorted(others):
+        by_match[other.day, other.home].append(other)
+    for bet in bets if others else ():
+        leg = bet.legs[0]
+        if not (near := by_match.get((bet.day.toordinal(), leg.match.home))):
+            continue
+        terms = (str(leg.selection), float(bet.odds), bet.stake, account_key(bet.account))
+        for other in near[:_MOST_COMPARED]:
+            theirs = (other.selection, other.odds, other.stake, other.account)
+            if sum(map(ne, terms, theirs)) <= 1:
+                near.remove(other)
+                yield (
+                    f"{bet.title}, {bet.pick}, is taken as new but looks like bet {other.bet_id}. "
+                    f"If they are one bet, `bet remove {other.bet_id}`."
+                )
+                break

@@ -67,8 +67,16 @@ def ended(bet: Bet, status: str, profit: Money | None) -> Bet:
         if profit is None:
             raise UserError("A bet that was cashed out needs its profit or its return.")
         return replace(bet, cash_outs=(CashOut(bet.stake, bet.risk + profit),))
-    bet = replace(bet, verdict=Status(status) if status else _verdict_for(bet, profit or 0))
+    verdict = Status(status) if status else _verdict_for(bet, profit or 0)
+    # Betfair, like many people, writes a half result as won or lost.
+    halved = profit and _is_quarter_line(bet) and _verdict_for(bet, profit)
+    bet = replace(bet, verdict=halved if halved and halved == f"half-{verdict}" else verdict)
     return bet if profit is None or profit == bet.profit else replace(bet, paid=bet.risk + profit)
+
+
+def _is_quarter_line(bet: Bet) -> bool:
+    selection = bet.legs[0].selection
+    return not isinstance(selection, str) and selection.line % 0.5 != 0
 
 
 def _verdict_for(bet: Bet, profit: Money) -> Status:

@@ -16,7 +16,7 @@ from soccerbet_tui.core.bet_rules import (
     parse_score,
     parse_tags,
 )
-from soccerbet_tui.core.bets import Bet, Leg, outside_match
+from soccerbet_tui.core.bets import Bet, Leg, Status, outside_match
 from soccerbet_tui.core.books import BETFAIR, book_title
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger import EntryKind, Movement, account_key
@@ -283,4 +283,9 @@ def _profit(row: Row, bet: Bet, status: str) -> Money | None:
     amount = read_amount(text, most=2 * round_money(bet.odds, bet.stake))
     if not (amount or status or row["result"]) and row["has_results"]:
         return None  # A formula gives zero until the result is filled in.
-    return amount if row["profit"] else amount - bet.risk
+    if row["profit"]:
+        return amount
+    has_not_won = status != Status.WON if status else row["has_results"] and not row["result"]
+    if has_not_won and status != Status.CASHED_OUT and abs(amount - bet.potential_return) <= 1:
+        return None  # The column holds what each bet would pay.
+    return amount - bet.risk

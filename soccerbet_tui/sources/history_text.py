@@ -169,7 +169,10 @@ def read_status(text: str) -> str:
     """The ledger's status for a result such as `W`, `HL` or `Cashed out`; empty for none."""
     status = _STATUS.get(slug(text.replace("½", "1/2")))
     if status is None or (not slug(text) and text.strip("-–? ")):
-        raise UserError(f"{quoted(text)} is not a result. Write W, HW, P, HL, L, void or cash out.")
+        cure = "Write W, HW, P, HL, L, void or cash out."
+        if re.search(r"\d", text):
+            cure += " If that column holds money, name it with --column profit=HEADING."
+        raise UserError(f"{quoted(text)} is not a result. {cure}")
     return status
 
 

@@ -37,6 +37,13 @@ def half_lose(run, rows, match_id):
     return json.loads(run("bet", "list", "--format", "json").stdout)[0]
 
 
+def test_scripts_get_every_bet_in_the_order_recorded(run, rows):
+    for day in range(60):
+        run(*OUTSIDE, "--odds", "2", *TERMS, "--placed", f"{2020 - day}-01-01")
+    assert [int(row["bet_id"]) for row in rows("bet", "list")] == list(range(1, 61))
+    assert "50 of 60" in run("bet", "list").stderr
+
+
 def test_the_weekly_job(run, rows, season):
     bet = half_lose(run, rows, ASHFORD)
     assert isinstance(bet.pop("clv"), float)

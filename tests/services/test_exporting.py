@@ -219,6 +219,14 @@ def test_a_damaged_export_is_refused(workspace, damage, cause):
         import_history(workspace, "export.csv", "\n".join(lines).encode())
 
 
+def test_half_a_transfer_is_refused(workspace):
+    accounts.transfer(workspace, "Bet365", "Betfair", 10_00)
+    half = "\n".join(exported(workspace).splitlines()[:-1])
+    undo(workspace)
+    with pytest.raises(UserError, match="transfers do not add up"):
+        import_history(workspace, "export.csv", half.encode())
+
+
 @pytest.mark.parametrize("raw", [b'[{"record": "bet"', b'[{"a": 1}]', b'[{"record": ["bet"]}, 3]'])
 def test_other_json_is_refused(workspace, raw):
     with pytest.raises(UserError, match="JSON"):

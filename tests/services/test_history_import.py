@@ -8,6 +8,7 @@ import pytest
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger import BetFilter
 from soccerbet_tui.services.bets import list_bets
+from soccerbet_tui.services.corrections import remove_bet, reopen_bet
 from soccerbet_tui.services.history_import import import_history
 from soccerbet_tui.services.undo import undo
 from soccerbet_tui.sources.history_columns import HistoryOptions
@@ -111,6 +112,53 @@ def test_a_pending_row_takes_its_result_from_a_later_import(workspace):
     assert endings(workspace) == [("won", 11_00)]
     undo(workspace)
     assert endings(workspace) == [("open", None)]
+
+
+def test_a_later_cash_out_counts_though_the_score_settled_the_pending_row(workspace):
+    load(workspace, match_line("Ashford", "Belmont", "0-1"))
+    bring(workspace, WON.replace("W,11.00", ","))
+    assert endings(workspace) == [("lost", -10_00)]
+    bring(workspace, WON.replace("W,11.00", "cash out,3.40"))
+    assert money(workspace) == {"Bet365": (3_40, 0)}
+
+
+def test_a_changed_result_is_reported_and_a_correction_made_here_stands(workspace):
+    load(workspace, match_line("Ashford", "Belmont", "0-1"))
+    bring(workspace, WON)
+    [line] = bring(workspace, WON.replace("W,11.00", "L,")).disagreements
+    assert "stays won, +£11.00; its row has lost, -£10.00" in line
+    reopen_bet(workspace, 1)
+    assert "stays lost" in bring(workspace, WON).disagreements[0]
+    assert endings(workspace) == [("lost", -10_00)]
+
+
+@pytest.mark.parametrize("edit", [(",10,", ",15,"), ("2.10", "2.2"), ("Bet365", "Coral")])
+def test_an_edited_row_is_pointed_out_but_one_beside_its_like_is_not(workspace, edit):
+    first = WON.removesuffix("11.00")
+    bring(workspace, first)
+    assert "`bet remove 1`" in bring(workspace, first.replace(*edit), preview=True).disagreements[0]
+    assert not bring(workspace, first, first.replace(*edit)).disagreements
+
+
+def test_a_removed_bet_does_not_come_back_with_its_file(workspace):
+    bring(workspace, WON)
+    remove_bet(workspace, 1)
+    assert not bring(workspace, WON).changes_anything
+    undo(workspace, undo(workspace).action_id)
+    assert not bring(workspace, WON).changes_anything
+
+
+def test_a_column_of_possible_returns_pays_only_the_winners(workspace):
+    rows = [f"2026-02-07,Elm v Fir,Elm,2.5,10,25,{result}" for result in ("W", "L", "void", "")]
+    bring(workspace, *rows, header="Date,Match,Bet,Odds,Stake,Payout,Result")
+    assert endings(workspace) == [("won", 15_00), ("lost", -10_00), ("void", 0), ("open", None)]
+
+
+def test_a_half_result_written_as_won_or_lost(workspace):
+    cells = ("Elm -0.25,B,2,10,Lost,-5", "Fir +0.25,B,2,10,Won,5", "Fir,B,2,10,Won,5")
+    report = bring(workspace, *(f"2026-02-07,Elm v Fir,{each}" for each in cells))
+    assert endings(workspace) == [("half-lost", -5_00), ("half-won", 5_00), ("won", 5_00)]
+    assert len(report.disagreements) == 1
 
 
 def test_a_preview_writes_nothing_and_undo_takes_all_back(run, workspace):
