@@ -150,8 +150,8 @@ def backtest_command(
         print_rows(*_diagnostic(backtest.replay, show), output_format)
         return
     print_rows(*_betting(backtest, "bets" if list_bets else by or show), output_format)
-    if reason := backtest.why_no_bets():
-        say(reason)
+    if remark := backtest.why_no_bets() or backtest.left_out():
+        say(remark)
 
 
 @click.command("compare")

@@ -16,10 +16,14 @@ from soccerbet_tui.cli.output import (
 )
 from soccerbet_tui.core.books import book_key, book_title
 from soccerbet_tui.core.odds import Odds, format_odds, parse_odds
+from soccerbet_tui.core.references import SAME_AGE, adds_up
 from soccerbet_tui.core.selections import Selection, parse_selection
 from soccerbet_tui.core.text import counted
-from soccerbet_tui.core.value import Verdict, round_up_odds
+from soccerbet_tui.core.value import Tier, Verdict, round_up_odds
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.accounts import bankroll
 from soccerbet_tui.services.leagues import resolve_leagues
+from soccerbet_tui.services.limits import limit_reached
 from soccerbet_tui.services.matches import find_match
 from soccerbet_tui.services.quotes import note_prices
 from soccerbet_tui.services.value import ValueBoard, find_value
@@ -77,6 +81,10 @@ def value_command(
             rows[-1]["min_odds"] = round_up_odds(verdict.min_odds)
     print_rows(_VALUE_COLUMNS | ({"reason": Kind.TEXT} if readable else {}), rows, output_format)
     say(_summary(board))
+    if board.value and bankroll(workspace).total <= 0:
+        say("Stakes are a share of your bankroll, which is empty. Record it with `deposit`.")
+    elif any(not verdict.stake for verdict in board.value):
+        say("A stake is zero where another bet on the match is better, or a cap leaves no room.")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -96,8 +104,11 @@ def quote_command(
     fixture = load_fixture(workspace, find_match(workspace, match_id), compute=True)
     price = f"{selection.title} at {format_odds(odds)} with {book_title(book_key(book))}"
     say(f"Noted {fixture.match.title}: {price}.")
-    if verdict := fixture.judge(selection, book_key(book), odds):
-        say(_judgement(verdict))
+    if outcome := _exchange_market(fixture, selection, book_key(book)):
+        say(outcome)
+    verdict = fixture.judge(selection, book_key(book), odds)
+    no_view = f"The {fixture.model.name} model has no view of it."
+    say(limit_reached(workspace) or (_judgement(verdict) if verdict else no_view))
 
 
 _NO_MATCHES = "No matches are stored for the next seven days. Run `sync` to fetch them."
@@ -114,7 +125,22 @@ def _summary(board: ValueBoard) -> str:
     return f"{found} in {counted(board.priced, 'priced match', 'priced matches')}."
 
 
+def _exchange_market(fixture: Fixture, selection: Selection, book: str) -> str:
+    """What became of the exchange's whole market, if this price has completed it."""
+    key = ("typed", book, selection.market, selection.market_line)
+    typed = next((each for each in fixture.prices.sightings if each.key == key), None)
+    if typed is None or fixture.now - typed.seen_at > SAME_AGE:
+        return ""
+    if typed in fixture.prices.believed:
+        return "That market is whole, and renews the consensus."
+    fault = "look swapped" if adds_up(typed.line.odds) else "do not add up to about 100%"
+    return f"That market's prices {fault}, so they do not renew the consensus."
+
+
 def _judgement(verdict: Verdict) -> str:
+    kind = "Only a lead" if verdict.tier is Tier.LEAD else "Not value"
+    tier = f"{kind}: {verdict.reason}." if verdict.reason else "A value bet."
+    if verdict.tier is Tier.VOID:
+        return tier
     lowest = format_odds(round_up_odds(verdict.min_odds))
-    kind = f"Not value: {verdict.reason}" if verdict.reason else "A value bet"
-    return f"{kind}. Edge {verdict.edge:+.1%}; the lowest price worth taking is {lowest}."
+    return f"{tier} Edge {verdict.edge:+.1%}; the lowest price worth taking is {lowest}."

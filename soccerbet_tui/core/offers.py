@@ -15,6 +15,7 @@ from soccerbet_tui.core.references import (
     Reference,
     Sighting,
     about_total,
+    adds_up,
     choose_references,
     market_key,
 )
@@ -56,6 +57,22 @@ class PriceHistory:
 
     def reference(self, market: Market) -> Reference | None:
         return self.references.get(about_total(market))
+
+    def disputed(self, market: Market) -> bool:
+        """Whether an exchange's market, typed since the consensus, was taken for a swapped one.
+
+        It may be real news all the same, so the consensus can no longer be relied on.
+        """
+        reference = self.reference(market)
+        since = self.feed_from if not reference or reference.from_feed else reference.seen_at
+        return any(
+            each.source == "typed"
+            and about_total(each.line.market) == about_total(market)
+            and each.seen_at >= since
+            and each.key in self._rejected
+            and adds_up(each.line.odds)
+            for each in self.sightings
+        )
 
     @cached_property
     def offers(self) -> tuple[Offer, ...]:

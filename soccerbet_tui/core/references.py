@@ -13,6 +13,11 @@ from soccerbet_tui.core.selections import PRICED_MARKETS, Market, Selection, sid
 SAME_AGE = timedelta(minutes=30)
 # The feed says only that it collects in the afternoon, by a certain hour.
 _COLLECTION_SPELL = timedelta(hours=5)
+# The feed's prices never stand for longer than this, so nothing shows that older ones hold.
+OLDEST_PRICES = timedelta(days=4)
+_NEAR_LINE = 0.5  # In goals. Further off, the edge rests on the grid's shape and not on prices.
+# An exchange's prices add up to about 100%. Any further off is a thin market or a slip of the hand.
+TYPED_BOOKSUM = (0.97, 1.08)
 
 MarketKey = tuple[Source, str, Market, float]  # With the book and the line.
 
@@ -36,9 +41,13 @@ class Reference(NamedTuple):
     seen_at: datetime
     from_feed: bool
 
-    def has_other_book(self, market: Market, book: str) -> bool:
-        lines = (sighting.line for sighting in self.sightings)
-        return any(line.market is market and line.book not in (book, MAX) for line in lines)
+    def has_other_book(self, selection: Selection, book: str) -> bool:
+        return any(
+            line.market is selection.market
+            and abs(line.line - selection.market_line) <= _NEAR_LINE
+            and line.book not in (book, MAX)
+            for line, _, _ in self.sightings
+        )
 
 
 def market_key(quote: Quote) -> MarketKey:
@@ -48,6 +57,11 @@ def market_key(quote: Quote) -> MarketKey:
 def about_total(market: Market) -> bool:
     """News moves a match's 1X2 and handicap prices together, and its totals apart from them."""
     return market in (Market.TOTALS, Market.BOTH_SCORE)
+
+
+def adds_up(odds: Iterable[float]) -> bool:
+    """For an exchange's whole market."""
+    return TYPED_BOOKSUM[0] <= sum(1 / price for price in odds) <= TYPED_BOOKSUM[1]
 
 
 def newer_than_feed_from(day: date, now: datetime) -> datetime:
@@ -70,13 +84,10 @@ def fresh_sightings(quotes: Iterable[Quote]) -> list[Sighting]:
             continue
         seen = partial.setdefault(key, {})
         seen[quote.selection] = quote
-        recent = [
-            float(seen[side].odds)
-            for side in sides(market, line)
-            if side in seen and quote.seen_at - seen[side].seen_at <= SAME_AGE
-        ]
-        if len(recent) == len(sides(market)):
-            book_line = BookLine(quote.book, market, line, tuple(recent))
+        recent = sum(quote.seen_at - each.seen_at <= SAME_AGE for each in seen.values())
+        if recent == (3 if market is Market.RESULT else 2):
+            odds = tuple(float(seen[side].odds) for side in sides(market, line))
+            book_line = BookLine(quote.book, market, line, odds)
             whole[key] = Sighting(book_line, quote.seen_at, quote.source)
             newest[key[:3]] = quote.seen_at
     # A book that has moved to another line no longer offers the old one.

@@ -1,17 +1,19 @@
 """The screen for bad prices, applied to prices of several ages."""
 
+import math
 from collections.abc import Sequence
 from itertools import compress, islice
+from statistics import median
 
 import numpy as np
 
 from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.prices import BookLine
-from soccerbet_tui.core.references import Sighting, newest_together
+from soccerbet_tui.core.references import TYPED_BOOKSUM, Sighting, adds_up, newest_together
 from soccerbet_tui.core.screening import believable
 
-# An exchange's prices add up to about 100%. Any further off is a thin market or a slip of the hand.
-_TYPED_BOOKSUM = (0.97, 1.08)
+_TYPED_BOOKSUM = TYPED_BOOKSUM
+_MIRROR_LIKENESS = 0.3
 _NOT_THE_FEED = 0  # A day on which no book counts as stale.
 
 
@@ -36,12 +38,22 @@ def believed_sightings(
 
 def _typed_is_sound(line: BookLine, earlier: Sequence[BookLine]) -> bool:
     """It may differ from earlier prices by any amount, unless it is they the wrong way round."""
-    if not _TYPED_BOOKSUM[0] <= sum(1 / odds for odds in line.odds) <= _TYPED_BOOKSUM[1]:
+    if not adds_up(line.odds):
         return False
     mirrored = line._replace(odds=line.odds[::-1])
     groups = [[line], [line, *earlier], [mirrored, *earlier]]
     alone, as_typed, as_mirrored = (flags[0] for flags in _screen(groups, [_NOT_THE_FEED] * 3))
-    return alone and (as_typed or not as_mirrored)
+    return alone and (as_typed or not as_mirrored or _merely_crossed(line, earlier))
+
+
+def _merely_crossed(line: BookLine, earlier: Sequence[BookLine]) -> bool:
+    """News can make the other side favourite, but it seldom leaves a mirror image."""
+    alike = [each for each in earlier if (each.market, each.line) == (line.market, line.line)]
+    if not alike:
+        return False
+    own, *others = (math.log(each.odds[-1] / each.odds[0]) for each in (line, *alike))
+    before = median(others)
+    return abs(own + before) > _MIRROR_LIKENESS * abs(own - before)
 
 
 def _screen(groups: Sequence[Sequence[BookLine]], days: Sequence[int]) -> list[list[bool]]:

@@ -50,11 +50,13 @@ def suggest_stakes(
     settings: Settings,
     held: Sequence[Wager] = (),
     other_exposure: Money = 0,
+    allowance: Money | None = None,
 ) -> list[Money]:
     """A stake for each wager, zero where none is advised. The bankroll is cash plus open stakes.
 
     A fraction of Kelly is full Kelly on that fraction of the bankroll. `held` bets are weighed
     with the new ones; `other_exposure`, such as accumulators, counts towards the open cap alone.
+    `allowance` is the most that the new bets may risk in all.
     """
     stakes = [0] * len(wagers)
     wealth = bankroll * settings.kelly_fraction
@@ -83,6 +85,7 @@ def suggest_stakes(
         return stakes
 
     room = _room(bankroll * settings.max_open_share, held) - other_exposure
+    room = room if allowance is None else min(room, allowance)
     # The solver stops a hair inside a cap, which must not cost a whole unit.
     hair = min(0.01, 0.5 / len(sized))
     for index, share in zip(sized, optimal_stakes(gambles, room / wealth).tolist(), strict=True):

@@ -34,9 +34,9 @@ class Verdict(NamedTuple):
     stake: Money | None = None
 
 
-def worth_taking(edge: Any, odds: Any, min_edge: float, max_odds: float, anchored: bool) -> Any:
-    """For one price or for arrays of them."""
-    return (edge > min_edge) & (odds <= max_odds) & (edge < (BAD_EDGE if anchored else math.inf))
+def worth_taking(edge: Any, odds: Any, min_edge: float, max_odds: float) -> Any:
+    """For one believable price or for arrays of them. The odds are as quoted."""
+    return (edge > min_edge) & (odds <= max_odds)
 
 
 def round_up_odds(odds: float) -> float:

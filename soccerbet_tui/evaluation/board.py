@@ -11,13 +11,16 @@ from soccerbet_tui.core.grids import HANDICAP, RESULT, Ints
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.odds import net_odds
 from soccerbet_tui.core.price_table import PriceTable
-from soccerbet_tui.core.screening import believable
+from soccerbet_tui.core.screening import believable, screen, stale
 from soccerbet_tui.core.selections import PRICED_MARKETS
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.core.value import BAD_EDGE
 from soccerbet_tui.evaluation.strategy import BEST, FEED, MINE, Strategy
 
 _SHORTEST_ODDS = 1.01
+# The usual screen also drops sound prices that might be a slight swap. A rule that bets whatever
+# the edge is not drawn to those, so it keeps them and loses only the plain swaps.
+_PLAIN_SWAP_GAP = 0.4
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,11 @@ def make_board(
     """The best believable price of each selection, in played matches that the forecasts cover."""
     wanted = np.isin(prices.market, [PRICED_MARKETS.index(m) for m in strategy.bet_markets])
     wanted &= (table.played & forecasts.covered)[prices.row]
-    prices = _from_source(prices[wanted & believable(prices, table.day)], strategy, settings)
+    if strategy.seeks_edges:
+        wanted &= believable(prices, table.day)
+    else:
+        wanted &= screen(prices, len(table), stale(prices, table.day), _PLAIN_SWAP_GAP).believable
+    prices = _from_source(prices[wanted], strategy, settings)
     prices, starts, group = _grouped(prices)
     first = prices[starts]
     win, lose = chances_by_side(forecasts[first.row], first.market, first.line)

@@ -13,6 +13,7 @@ from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.odds import Odds, net_odds
 from soccerbet_tui.core.offers import Offer, PriceHistory, Standing
 from soccerbet_tui.core.prices import Quote
+from soccerbet_tui.core.references import OLDEST_PRICES
 from soccerbet_tui.core.selections import Market, Selection, parse_selection, sides
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.core.value import BAD_EDGE, Tier, Verdict, worth_taking
@@ -142,24 +143,23 @@ class Fixture:
         if lay:  # A lay backs the other side, with the liability as its stake.
             chances, price = Chances(chances.lose, chances.win), _other_side(price)
         commission = self.settings.commission(book)
-        paid = net_odds(price, commission)
-        edge = chances.edge(paid)
+        edge = chances.edge(net_odds(price, commission))
         limit = 1 + (chances.odds_for(self.settings.min_edge) - 1) / (1 - commission)
-        tier, reason = self._tier(selection, book, paid, edge, standing)
+        tier, reason = self._tier(selection, book, price, edge, standing)
         limit = _other_side(limit) if lay else limit
         return Verdict(
             self.match, selection, book, odds, probability, edge, limit, tier, reason, lay
         )
 
     def _tier(
-        self, selection: Selection, book: str, paid: float, edge: float, standing: Standing
+        self, selection: Selection, book: str, odds: float, edge: float, standing: Standing
     ) -> tuple[Tier, str]:
         settings = self.settings
         if self._closed:
             return Tier.VOID, self._closed
         if self.model.anchored and edge >= BAD_EDGE:
             return Tier.VOID, "too good to be true: check the price"
-        if not worth_taking(edge, paid, settings.min_edge, settings.max_odds, self.model.anchored):
+        if not worth_taking(edge, odds, settings.min_edge, settings.max_odds):
             too_long = edge > settings.min_edge
             return Tier.MISS, "odds over your limit" if too_long else "not enough edge"
         doubt = self._model_doubt(selection.market) or self._price_doubt(selection, book, standing)
@@ -184,10 +184,13 @@ class Fixture:
             return f"{book_title(book)} is not one of your bookmakers"
         if standing is not Standing.CURRENT:
             return "newer than the consensus: news may have moved it"
-        if self.model.anchored:
-            reference = self.prices.reference(selection.market)
-            if not reference or not reference.has_other_book(selection.market, book):
-                return "no other book's prices confirm it"
+        if self.prices.disputed(selection.market):
+            return "the exchange prices typed in look swapped: check them"
+        reference = self.prices.reference(selection.market)
+        if reference and (age := self.now - reference.seen_at) > OLDEST_PRICES:
+            return f"the consensus is {age.days} days old"
+        if self.model.anchored and not (reference and reference.has_other_book(selection, book)):
+            return "no other book's prices confirm it"
         return ""
 
     def _selections(self) -> list[Selection]:

@@ -21,10 +21,9 @@ def choose(board: Board, strategy: Strategy, settings: Settings) -> NDArray[np.b
     if strategy.rule == "value":
         min_edge = settings.min_edge if strategy.min_edge is None else strategy.min_edge
         max_odds = strategy.max_odds or settings.max_odds
-        # Bad prices never reach the board.
-        chosen &= worth_taking(edge, board.paid, min_edge, max_odds, anchored=False)
+        chosen &= worth_taking(edge, board.odds, min_edge, max_odds)
     else:
-        chosen &= board.paid <= (strategy.max_odds or math.inf)
+        chosen &= board.odds <= (strategy.max_odds or math.inf)
         if strategy.rule != "all":
             chosen &= _side(board, strategy)[:, None] == _COLUMNS
     if "home" in strategy.only:

@@ -76,6 +76,11 @@ class Strategy:
             raise UserError(f"The rule {self.rule} has no bet in {' or '.join(self.markets)}.")
 
     @property
+    def seeks_edges(self) -> bool:
+        """Whether a price that is too long would draw a bet that it otherwise would not."""
+        return self.rule == "value" or self.staking in ("kelly", "kelly-units")
+
+    @property
     def bet_markets(self) -> tuple[Market, ...]:
         """A rule that takes sides keeps to 1X2 unless it is given other markets."""
         usual = PRICED_MARKETS if self.rule in ("value", "all") else (Market.RESULT,)

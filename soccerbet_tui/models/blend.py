@@ -32,6 +32,8 @@ _WEIGHT_SPREAD = np.array(
 )
 MISS = np.array([[0.17], [0.045], [0.05]])  # The usual distance from the blend to the close.
 _REFIT_DAYS = 28
+# No move in the tuning seasons was greater, so one that is comes from faults in the history.
+_GREATEST_MOVE = np.array([[0.3], [0.12], [0.2]])
 
 _MISMATCH = 3.5  # A lean beyond which there were too few matches to fit.
 _SAME_DAY_HOURS = 4.0  # From the feed's collection to a kick-off that evening.
@@ -43,6 +45,7 @@ _SWAP_GAP = 1.6  # In standard deviations of the ratings.
 _WILD_GAP = np.array([[0.55], [0.17], [0.12]])  # Beyond three of those.
 _EVEN = np.array([[0.0], [0.009]])  # The lean and the total at which both sides have one price.
 _DOUBTED = "Only one book prices this match, far enough from the ratings to be a misprint."
+_STRAYED = "The past prices put this match further from the market than they can be trusted to."
 
 
 class Blend(Ratings):
@@ -86,8 +89,8 @@ class Blend(Ratings):
         weights = forecasts.details["weights"].T.reshape(*tuning.USUAL_WEIGHTS.shape, -1)
         own, early, priced = _rated(view), market_numbers(market), priced_numbers(market)
 
-        nudged = early + (weights * move_signals(view, early, fixtures)).sum(axis=1)
-        pooled = np.where(priced, nudged, own)
+        move = (weights * move_signals(view, early, fixtures)).sum(axis=1)
+        pooled = np.where(priced, early + move.clip(-_GREATEST_MOVE, _GREATEST_MOVE), own)
         implied = priced[LEAN] & ~priced[TOTAL]
         pooled[TOTAL, implied] += (1 - _IMPLIED_TOTAL_PULL) * (early - own)[TOTAL, implied]
         pooled[DRAW] += outlook.USUAL_DRAW - outlook.usual_draw(pooled[LEAN], pooled[TOTAL])
@@ -107,6 +110,8 @@ class Blend(Ratings):
         wrong = _look_wrong(early, own, np.sqrt(view[VARIANCE])) & priced
         doubted = (market.uncertainty > _LONE_BOOK) & wrong.any(axis=0)
         blended.backed[doubted], notes[doubted] = 0, _DOUBTED
+        strayed = (priced & (np.abs(move) > _GREATEST_MOVE)).any(axis=0) & ~doubted
+        blended.backed[strayed], notes[strayed] = 0, _STRAYED
         return blended
 
 

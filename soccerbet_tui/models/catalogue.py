@@ -43,7 +43,7 @@ MODELS = {
             "The market, nudged by ratings",
             anchored=True,
             proven=frozenset(PRICED_MARKETS),
-            version=3,
+            version=4,
         ),
         ModelInfo(
             "ratings", "ratings:Ratings", "Club strengths read from past closing prices", version=3

@@ -131,6 +131,17 @@ class Backtest:
         everything = settle(self.board, ~np.isnan(self.board.edge), self.replay.table)
         return diagnostics.response_curve(everything)
 
+    def left_out(self) -> str:
+        """Which played matches could not be bet on. Empty if there are none."""
+        played, name = self.replay.table.played, self.replay.model.name
+        total, covered = int(played.sum()), int((played & self.replay.forecasts.covered).sum())
+        causes = (
+            (total - covered, f"with no forecast from {name}"),
+            (covered - len(np.unique(self.board.row)), "with no believable price from that source"),
+        )
+        found = " and ".join(f"{count:,} {cause}" for count, cause in causes if count)
+        return found and f"Left out, of {total:,} played matches: {found}."
+
     def why_no_bets(self) -> str:
         """Empty if there are bets."""
         if len(self.bets):

@@ -60,15 +60,13 @@ def load_fixtures(
 def _price_histories(workspace: Workspace, matches: Sequence[Match]) -> list[PriceHistory]:
     """Not yet screened, so nothing in them is believed."""
     now = workspace.clock.now()
-    match_ids = [match.match_id for match in matches]
-    lines = early_lines(workspace.cache, workspace.clock, match_ids)
-    quotes = list_quotes(workspace.records, workspace.clock, match_ids)
+    lines = early_lines(workspace.cache, workspace.clock, (match.match_id for match in matches))
+    quotes = list_quotes(workspace.records, workspace.clock, matches)
     histories = []
     for match in matches:
         collected = min(cutoff.collected_at(match.date), now)
         feed = [Sighting(line, collected, "feed") for line in lines.get(match.match_id, ())]
-        start = cutoff.starts_at(match.date, match.kickoff)
-        seen = [quote for quote in quotes.get(match.match_id, ()) if quote.seen_at < start]
+        seen = quotes.get(match.match_id, [])
         feed_from = newer_than_feed_from(match.date, now)
         histories.append(PriceHistory([*feed, *fresh_sightings(seen)], (), seen, feed_from))
     return histories

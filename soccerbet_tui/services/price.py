@@ -1,9 +1,11 @@
 """Pricing any pairing, from a model or from two goal rates."""
 
 import math
+from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
+from soccerbet_tui.core.cutoff import midnight
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.forecast import Forecast
 from soccerbet_tui.core.grid import Goals, ScoreGrid
@@ -13,9 +15,11 @@ from soccerbet_tui.core.selections import Market, sides
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.services.model_choice import choose_model
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.matches import neighbouring_day
 
 MAX_RATE = 20.0
 MAX_GOALS = 100
+_YEAR = timedelta(days=365)
 
 
 class Pricing(NamedTuple):
@@ -53,10 +57,11 @@ def price_pairing(
     if match := next((m for m in week if (m.home, m.away) == (home, away)), None):
         forecast = load_fixture(workspace, match, model, compute=True).forecast
     else:
-        forecast = _imagined(workspace, league, home, away, model)
+        forecast = _from_results(workspace, league, home, away, model)
     if forecast is None:
         name = choose_model(workspace, model).info.name
-        raise UserError(f"{name} does not cover {home} v {away}. Try --model ratings.")
+        lacks = "prices" if name == "market" else "enough results"
+        raise UserError(f"{name} does not cover {home} v {away}: it lacks {lacks}.")
     if forecast.goals and max_goals is not None:
         return price_goals(forecast.goals, max_goals)._replace(note=forecast.note)
     likeliest = forecast.grid.likeliest() if forecast.grid else None
@@ -74,6 +79,19 @@ def _club(workspace: Workspace, league: str, name: str) -> str:
     raise UserError(f"{quoted(name)} is not a {title} club. Its clubs: {', '.join(clubs)}.")
 
 
+def _from_results(
+    workspace: Workspace, league: str, home: str, away: str, model: str | None
+) -> Forecast | None:
+    """If all the stored results are over a year old, as things stood when they ended."""
+    today = workspace.clock.today()
+    last = neighbouring_day(workspace.cache, [league], today, -1)
+    if last is None or today - last <= _YEAR:
+        return _imagined(workspace, league, home, away, model)
+    then = workspace.replaying(midnight(last + timedelta(days=2)))
+    forecast = _imagined(then, league, home, away, model)
+    return forecast and replace(forecast, note=f"As of {last}, the last stored match.")
+
+
 def _imagined(
     workspace: Workspace, league: str, home: str, away: str, model: str | None
 ) -> Forecast | None:
@@ -86,7 +104,7 @@ def _imagined(
     choice = choose_model(workspace, model)
     history = load_for_model(workspace, choice, [league], day, day)
     if not history.in_leagues([league]).any():
-        raise UserError(f"No recent {league_of(league).name} matches are stored.")
+        return None
     table = history.with_fixture(league, day.toordinal(), home, away)
     wanted = np.arange(len(table)) == len(history)
     return run_model(workspace, choice, table, wanted).one(len(history))

@@ -8,9 +8,10 @@ from soccerbet_tui.core.odds import Odds
 from soccerbet_tui.core.prices import Quote
 from soccerbet_tui.core.selections import Selection
 from soccerbet_tui.core.text import quoted
-from soccerbet_tui.services.matches import find_match
+from soccerbet_tui.services.matches import find_match, relink
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store.quotes import add_quotes
+from soccerbet_tui.store.matches import get_match
+from soccerbet_tui.store.quotes import add_quotes, move_typed, typed_matches
 
 
 def note_prices(
@@ -24,3 +25,12 @@ def note_prices(
         workspace.records,
         (Quote(match.match_id, key, side, odds, now, "typed") for side, odds in prices.items()),
     )
+
+
+def relink_typed_prices(workspace: Workspace) -> None:
+    """A match's id changes when its clubs are respelled, and its prices must go with it."""
+    for match_id, seen_at in typed_matches(workspace.records).items():
+        if get_match(workspace.cache, workspace.clock, match_id) is None:
+            league, season, home, away, meeting = match_id.rsplit(":", 4)
+            if match := relink(workspace, league, season, home, away, int(meeting), seen_at.date()):
+                move_typed(workspace.records, match_id, match.match_id)

@@ -13,7 +13,7 @@ from soccerbet_tui.services.accounts import bankroll
 from soccerbet_tui.services.bets import open_bets
 from soccerbet_tui.services.estimates import fill_estimates
 from soccerbet_tui.services.fixtures import load_fixtures
-from soccerbet_tui.services.limits import limit_reached
+from soccerbet_tui.services.limits import limit_reached, limit_usage
 from soccerbet_tui.services.week import upcoming
 from soccerbet_tui.services.workspace import Workspace
 
@@ -52,7 +52,7 @@ def find_value(
     )
     if compute:
         fill_estimates(workspace)
-        stakes = _stakes(workspace, fixtures, value)
+        stakes = _stakes(workspace, fixtures, value, compute=True)
         value = [each._replace(stake=stake) for each, stake in zip(value, stakes, strict=True)]
     max_odds = workspace.settings.max_odds
     times = [f.priced_at for f in week if f.priced_at and not f.match.has_started(f.now)]
@@ -73,12 +73,16 @@ def suggest_stake(workspace: Workspace, fixture: Fixture, verdict: Verdict) -> M
     """For one price on the slip, weighed with the bets already open."""
     if verdict.tier is not Tier.VALUE or limit_reached(workspace):
         return None
-    return _stakes(workspace, {fixture.match.match_id: fixture}, [verdict])[0]
+    return _stakes(workspace, {fixture.match.match_id: fixture}, [verdict], compute=False)[0]
 
 
 def _stakes(
-    workspace: Workspace, fixtures: Mapping[str, Fixture], verdicts: Sequence[Verdict]
+    workspace: Workspace,
+    fixtures: Mapping[str, Fixture],
+    verdicts: Sequence[Verdict],
+    compute: bool,
 ) -> list[Money]:
+    """With `compute`, open bets on other matches get their forecasts even if none is cached."""
     if not verdicts:
         return []
     from soccerbet_tui.core.staking import Wager, suggest_stakes
@@ -97,9 +101,10 @@ def _stakes(
     ]
     bets = [bet for bet in open_bets(workspace) if bet.exposure]
     singles = [bet for bet in bets if len(bet.legs) == 1 and bet.legs[0].match.match_id]
-    others = {bet.legs[0].match for bet in singles if bet.legs[0].match.match_id not in fixtures}
+    matches = {bet.legs[0].match.match_id: bet.legs[0].match for bet in singles}
+    others = [match for match_id, match in matches.items() if match_id not in fixtures]
     model = next(iter(fixtures.values())).model.name
-    known = {f.match.match_id: f for f in load_fixtures(workspace, list(others), model)}
+    known = {f.match.match_id: f for f in load_fixtures(workspace, others, model, compute=compute)}
     known.update(fixtures)
     held, elsewhere = [], sum(bet.exposure for bet in bets)
     for bet in singles:
@@ -109,4 +114,5 @@ def _stakes(
             terms = (bet.commission, bet.lay, bet.running_stake)
             held.append(Wager(match.match_id, selection, float(odds), forecast, *terms))
             elsewhere -= bet.exposure
-    return suggest_stakes(wagers, bankroll(workspace).total, settings, held, elsewhere)
+    allowance = min((each.limit - each.used for each in limit_usage(workspace)), default=None)
+    return suggest_stakes(wagers, bankroll(workspace).total, settings, held, elsewhere, allowance)

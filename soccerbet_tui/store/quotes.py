@@ -1,11 +1,15 @@
 """Typed and live prices."""
 
 import json
+import math
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from fractions import Fraction
 from functools import lru_cache
 
 from soccerbet_tui.core.clock import Clock, from_epoch
+from soccerbet_tui.core.cutoff import starts_at
+from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.prices import Quote
 from soccerbet_tui.core.selections import parse_selection
 from soccerbet_tui.store.database import Database
@@ -14,6 +18,18 @@ from soccerbet_tui.store.database import Database
 _selection = lru_cache(1024)(parse_selection)
 _odds = lru_cache(4096)(Fraction)
 _moment = lru_cache(4096)(from_epoch)
+_INSTANT = 0.001
+
+_SERIES = "match_id, source, book, selection, lay"
+_LISTED = f"""
+    SELECT match_id, book, selection, odds, seen_at, source, lay FROM (
+        SELECT {_SERIES}, min(seen_at) AS oldest, max(seen_at) AS newest
+        FROM json_each(?) AS ends CROSS JOIN quotes ON match_id = ends.key
+        WHERE seen_at <= ends.value GROUP BY {_SERIES}
+    ) CROSS JOIN quotes USING ({_SERIES})
+    WHERE seen_at BETWEEN oldest AND newest AND (source = 'typed' OR seen_at IN (oldest, newest))
+    ORDER BY seen_at, id
+"""
 
 
 def add_quotes(records: Database, quotes: Iterable[Quote]) -> None:
@@ -30,15 +46,18 @@ def add_quotes(records: Database, quotes: Iterable[Quote]) -> None:
 
 
 def list_quotes(
-    records: Database, clock: Clock, match_ids: Sequence[str]
+    records: Database, clock: Clock, matches: Sequence[Match]
 ) -> dict[str, list[Quote]]:
-    """Each match's prices as seen up to now, oldest first."""
-    rows = records.query(
-        "SELECT match_id, book, selection, odds, seen_at, source, lay FROM quotes"
-        " WHERE match_id IN (SELECT value FROM json_each(?1)) AND (?2 IS NULL OR seen_at <= ?2)"
-        " ORDER BY seen_at, id",
-        (json.dumps(list(match_ids)), clock.as_of and clock.as_of.timestamp()),
-    )
+    """Each match's prices as seen up to now and before it starts, oldest first.
+
+    All typed ones, but of each live price only the first and the newest: nothing reads the rest.
+    """
+    now = clock.as_of.timestamp() if clock.as_of else math.inf
+    ends = {
+        match.match_id: min(now, starts_at(match.date, match.kickoff).timestamp() - _INSTANT)
+        for match in matches
+    }
+    rows = records.query(_LISTED, (json.dumps(ends),))
     quotes: dict[str, list[Quote]] = {}
     for match_id, book, selection, odds, seen_at, source, lay in rows:
         quotes.setdefault(match_id, []).append(
@@ -53,3 +72,19 @@ def list_quotes(
             )
         )
     return quotes
+
+
+def typed_matches(records: Database) -> dict[str, datetime]:
+    """The ids that have a typed price, and when the last one was seen."""
+    rows = records.query(
+        "SELECT match_id, max(seen_at) FROM quotes WHERE source = 'typed' GROUP BY match_id"
+    )
+    return {match_id: from_epoch(seen_at) for match_id, seen_at in rows}
+
+
+def move_typed(records: Database, old_id: str, new_id: str) -> None:
+    with records.transaction() as connection:
+        connection.execute(
+            "UPDATE OR REPLACE quotes SET match_id = ? WHERE match_id = ? AND source = 'typed'",
+            (new_id, old_id),
+        )

@@ -120,3 +120,22 @@ def test_dixon_coles_claims_a_large_edge_on_real_prices_and_loses_to_the_close(
     assert 0.10 < float(goals["claimed_edge"]) < 0.25
     assert -0.06 < float(goals["clv"]) < -0.01
     assert rows(*seasons, "--model", "market", "--rule", "home")[0]["bets"] == "760"
+
+
+def test_a_rule_that_ignores_edges_leaves_out_only_plainly_bad_prices(workspace, rows, run):
+    header = ",".join(book + side for book in ("B365", "BW", "WH") for side in "HDA")
+    store_matches(
+        workspace,
+        f"Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,{header}\n"
+        "E0,10/08/2024,Ashford,Belmont,1,0,3.55,3.25,2.1,3.25,3.55,2.1,3.25,3.55,2.1\n"
+        "E0,10/08/2024,Corby,Denholm,1,0,6,4,1.55,1.55,4,6,1.55,4,6\n",
+    )
+    command = ("backtest", "--prices", "bet365", "--rule")
+    assert [bet["odds"] for bet in rows(*command, "home", "--bets")] == ["3.55"]
+    assert "2 played matches: 1 with no believable price" in run(*command, "home").stderr
+    assert rows(*command, "value", "--min-edge", "-0.5", "--bets") == []
+
+
+def test_the_odds_limit_is_on_an_exchanges_quoted_price(league, rows):
+    bets = rows(*BACKTEST, "--rule", "all", "--prices", "betfair", "--max-odds", "2", "--bets")
+    assert 1.9 < max(float(bet["odds"]) for bet in bets) <= 2

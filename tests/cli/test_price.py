@@ -51,3 +51,12 @@ def test_an_unknown_club_is_named_with_the_known_ones(workspace, run):
     message = run(*PAIRING, "--home", "Ashfield", "--away", "Corby", fails=True).stderr
     assert "'Ashfield' is not a Serie A club" in message
     assert "Ashford, Belmont, Corby" in message
+
+
+def test_a_league_with_only_old_results_is_priced_as_it_then_stood(workspace, run):
+    store_matches(workspace, RESULTS)
+    pairing = ("--as-of", "2027-01-01", *PAIRING[2:], "--home", "Belmont", "--away", "Ashford")
+    result = run(*pairing, "--model", "poisson", "--format", "csv")
+    assert "\n1.5,2.5," in result.stdout
+    assert "As of 2024-05-18" in result.stderr
+    assert "lacks prices" in run(*pairing, "--model", "market", fails=True).stderr

@@ -99,3 +99,11 @@ def test_one_market_alone_backs_only_itself(line):
     blend = priced_by(line)
     assert blend.backed == {line.market}
     assert blend.result == pytest.approx(TRUTH.result[ROW], abs=0.08)
+
+
+def test_a_faulty_history_cannot_drag_it_far_from_the_market():
+    closing = grids.from_goals(TABLE.closing.goals[:, [1, 0, 2, 3]])  # Home and away swapped.
+    closing.values[:, -2:] = TABLE.closing.values[:, -2:]
+    blend = forecast(Blend, replace(TABLE, closing=closing))
+    assert np.abs(blend.result - TABLE.early.result[ROUND]).max() < 0.1
+    assert not blend.one(int(np.flatnonzero(ROUND).searchsorted(ROW))).backed

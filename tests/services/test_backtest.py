@@ -86,7 +86,7 @@ def naive_choice(offers, strategy):
     return [
         offer
         for offer in chosen
-        if offer["paid"] <= longest
+        if offer["odds"] <= longest
         and ("home" not in strategy.only or offer["selection"].side == "home")
         and ("favourite" not in strategy.only or offer is favourite)
     ]

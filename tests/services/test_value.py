@@ -9,7 +9,9 @@ from soccerbet_tui.core.offers import Standing
 from soccerbet_tui.core.prices import Quote
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME, parse_selection
 from soccerbet_tui.core.value import Tier
+from soccerbet_tui.services import aliases
 from soccerbet_tui.services.bets import get_bet
+from soccerbet_tui.services.matches import find_match
 from soccerbet_tui.services.quotes import note_prices
 from soccerbet_tui.services.value import find_value
 from soccerbet_tui.services.week import (
@@ -20,7 +22,7 @@ from soccerbet_tui.services.week import (
     upcoming,
 )
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store.quotes import add_quotes
+from soccerbet_tui.store.quotes import add_quotes, list_quotes
 from tests.listings import store_matches
 
 MATCH = "E0:2025-26:ashford:belmont:1"
@@ -147,6 +149,87 @@ def test_the_exchanges_market_typed_in_decides_a_lead(workspace, tips, quote, ex
     for side, odds in zip(("home", "draw", "away"), exchange, strict=True):
         quote("2026-02-07T11:05", side, odds, "Betfair")
     assert tips("2026-02-07T11:06") == expected
+
+
+def type_exchange(quote, prices, moment=SATURDAY):
+    """Gives what the last side's quote said."""
+    for side, odds in zip(("home", "draw", "away"), prices.split(), strict=True):
+        said = quote(moment, side, odds, "Betfair").stderr
+    return said
+
+
+def test_news_that_changes_the_favourite_ends_a_tip(workspace, tips, quote):
+    store_week(workspace)
+    assert "renews the consensus" in type_exchange(quote, "3.1 3.5 2.5")
+    assert tips(SATURDAY) == []
+
+
+def test_exchange_prices_that_look_swapped_leave_only_a_lead(workspace, tips, quote):
+    store_week(workspace)
+    assert "look swapped" in type_exchange(quote, "3.85 3.6 2.14")
+    assert tips(SATURDAY) == [("lead", "home", "bet365", 2.3)]
+
+
+def test_an_exchange_market_that_does_not_add_up_changes_nothing(workspace, tips, quote):
+    store_week(workspace)
+    assert "do not add up" in type_exchange(quote, "1.4 3.6 3.85")
+    assert tips(SATURDAY) == [("value", "home", "bet365", 2.3)]
+
+
+def test_live_prices_that_are_days_old_give_only_a_lead(workspace, tips):
+    store_matches(workspace, "Div,Date,Time,HomeTeam,AwayTeam\nE0,07/02/2026,15:00,Ashford,Belmont")
+    sharp = {"pinnacle": "1.9 3.7 4.4", "smarkets": "1.92 3.8 4.5"}
+    add_live(workspace, "2026-02-01T09:00", unibet="2.05 3.4 3.6", **sharp)
+    assert tips("2026-02-02T09:00") == [("value", "home", "unibet", 2.05)]
+    assert tips(SATURDAY) == [("lead", "home", "unibet", 2.05)]
+
+
+@pytest.mark.parametrize(("line", "tier"), [(3, Tier.VALUE), (4.5, Tier.LEAD)])
+def test_only_prices_at_a_near_line_confirm_one(workspace, quote, line, tier):
+    store_week(workspace)
+    for side in ("over", "under"):
+        quote(SATURDAY, f"{side} 2.5", "1.99", "Betfair")
+    (fixture,) = upcoming(at(workspace, SATURDAY), ["E0"], "blend", compute=True)
+    over = parse_selection(f"over {line}")
+    odds = Fraction(fixture.forecast.chances(over).odds_for(0.05))
+    assert fixture.judge(over, "bet365", odds).tier is tier
+
+
+def test_the_odds_limit_is_on_the_price_as_quoted(workspace):
+    store_week(workspace)
+    workspace.update_settings(max_odds=2.38)
+    (fixture,) = upcoming(at(workspace, FRIDAY), ["E0"], compute=True)
+    assert fixture.judge(HOME, "betfair", Fraction("2.4")).reason == "odds over your limit"
+
+
+def test_stakes_keep_within_what_is_left_of_a_limit(workspace, run, rows):
+    store_week(workspace)
+    assert "bankroll, which is empty" in run("--as-of", FRIDAY, "value").stderr
+    run("deposit", "10000", "--account", "bet365")
+    run("settings", "weekly_stake_limit", "10")
+    bet = ("bet", "add", MATCH, "draw", "--odds", "3.4", "--stake", "2.75", "--account", "bet365")
+    run("--as-of", FRIDAY, *bet)
+    assert [row["stake"] for row in rows("--as-of", FRIDAY, "value")] == ["7.00"]
+
+
+def test_a_typed_price_follows_its_match_to_a_new_id(workspace, run, rows, quote):
+    store_week(workspace)
+    store_matches(workspace, "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\nE0,03/05/2025,Zenith,Corby,1,0")
+    quote(SATURDAY, "home", "2.25", "Bet365")
+    aliases.answer(workspace, "E0", "Ashford", "Zenith")
+    (tip,) = rows("--as-of", SATURDAY, "value")
+    assert (tip["match_id"], tip["odds"]) == (MATCH.replace("ashford", "zenith"), "2.25")
+
+
+def test_only_the_first_and_newest_live_prices_before_the_start_are_read(workspace):
+    store_week(workspace)
+    for hour in range(9, 17):
+        add_live(workspace, f"2026-02-07T{hour:02}:00", unibet=f"2.{hour:02} 3.4 3.6")
+    match = find_match(workspace, MATCH)
+    for moment, newest in ((SATURDAY, "2.11"), ("2026-02-08T11:00", "2.14")):
+        quotes = list_quotes(workspace.records, at(workspace, moment).clock, [match])[MATCH]
+        homes = [quote.odds for quote in quotes if quote.selection == HOME]
+        assert homes == [Fraction("2.09"), Fraction(newest)]
 
 
 def test_the_feeds_prices_are_not_compared_with_newer_live_ones(workspace, tips):

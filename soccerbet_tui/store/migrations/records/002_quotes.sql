@@ -8,8 +8,9 @@ CREATE TABLE quotes (
     seen_at REAL NOT NULL, -- Seconds since 1970.
     source TEXT NOT NULL CHECK (source IN ('live', 'typed')),
     lay INTEGER NOT NULL,
-    UNIQUE (match_id, seen_at, book, selection, source, lay)
+    UNIQUE (match_id, source, book, selection, lay, seen_at)
 ) STRICT;
+CREATE INDEX typed_quotes ON quotes (match_id, seen_at) WHERE source = 'typed';
 
 -- The match that each set of live prices is for, as the service spells its clubs.
 CREATE TABLE live_events (
