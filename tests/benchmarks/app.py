@@ -156,7 +156,7 @@ def key_times(folder, as_of=AS_OF, repeats=5):
         "lab": [("B", "Lab"), (ESCAPE, "Fixtures")],
         "table": [("T", "pts"), ("W", "Fixtures")],
         "settings": [("S", "Currency"), ("W", "Fixtures")],
-        "slip": [("b", "Stake"), (ESCAPE, "Fixtures")],
+        "slip": [("b", "Account"), (ESCAPE, "Fixtures")],
         "find": [("/", "Find a match"), (ESCAPE, "Fixtures")],
         "leagues": [("l", "country"), (ESCAPE, "Fixtures")],
         "palette": [(":", "Commands"), (ESCAPE, "Fixtures")],
