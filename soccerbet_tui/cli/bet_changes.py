@@ -205,7 +205,7 @@ def review(
     ]
     print_numbered(_REVIEW_COLUMNS, rows, output_format)
     if rows and output_format == "table":
-        say(f"To decide, name the bet and a choice: `bet review {rows[0]['bet_id']} void`.")
+        say(f"To decide, name the bet and a choice: `bet review {rows[0]['bet_id']} CHOICE`.")
 
 
 COMMANDS = [edit, settle, cash_out, reopen, remove, history, review]

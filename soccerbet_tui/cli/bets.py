@@ -16,7 +16,6 @@ from soccerbet_tui.cli.ledger_options import (
     RATE,
     account_option,
     filter_options,
-    league_code,
     note_option,
     print_numbered,
     show,
@@ -116,7 +115,7 @@ def outside(
 
     MATCH and SELECTION are your own words. Settle it with `bet settle`.
     """
-    event = outside_match(match, day or workspace.clock.today(), league_code(league))
+    event = outside_match(match, day or workspace.clock.today(), league)
     _place(workspace, [Leg(event, selection_or_text(selection), odds, market)], terms)
 
 
@@ -170,7 +169,6 @@ def _place(workspace: Workspace, legs: list[Leg], terms: dict[str, Any]) -> None
     "--wide", is_flag=True, help="Add the dates, league, edge, commission, tags and note."
 )
 @format_option
-@pass_workspace
 def list_(
     workspace: Workspace,
     where: BetFilter,

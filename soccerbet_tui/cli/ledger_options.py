@@ -6,16 +6,19 @@ from typing import Any
 
 import click
 
+from soccerbet_tui.cli.context import pass_workspace
 from soccerbet_tui.cli.options import Parsed, from_option, to_option
 from soccerbet_tui.cli.output import Columns, Kind, Row, print_rows, say
 from soccerbet_tui.core.bets import Status
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.leagues import LEAGUES
 from soccerbet_tui.core.ledger import BetFilter, Receipt
 from soccerbet_tui.core.money import parse_amount, parse_money
 from soccerbet_tui.core.odds import parse_odds
 from soccerbet_tui.core.setting_values import parse_rate
-from soccerbet_tui.core.text import slug
+from soccerbet_tui.services.accounts import require_account
+from soccerbet_tui.services.bets import count_bets
+from soccerbet_tui.services.leagues import resolve_leagues
+from soccerbet_tui.services.workspace import Workspace
 
 Command = Callable[..., None]
 
@@ -51,10 +54,13 @@ def with_options(*options: Callable[[Command], Command]) -> Callable[[Command], 
     return lambda command: functools.reduce(lambda x, option: option(x), options[::-1], command)
 
 
-def league_code(name: str) -> str:
-    """Bets outlive the cache and may name any league, so an unknown name is kept as it is."""
-    known = (x.code for x in LEAGUES.values() if slug(name) in (slug(x.code), slug(x.name)))
-    return next(known, name)
+def _has_bets(workspace: Workspace, **filters: Any) -> bool:
+    return count_bets(workspace, BetFilter(paper=None, **filters)) > 0
+
+
+def _league_code(workspace: Workspace, name: str) -> str:
+    """Bets outlive the cache, and one outside our data may name any league."""
+    return name if _has_bets(workspace, league=name) else resolve_leagues(workspace, [name])[0]
 
 
 _filter_options = with_options(
@@ -78,18 +84,19 @@ _filter_options = with_options(
 
 
 def filter_options(command: Command) -> Command:
-    """Add the options that pick out bets, and hand them to the command as `where`."""
+    """Add the options that pick out bets, and give the command the workspace and their filter."""
 
     @functools.wraps(command)
     def with_filter(
-        *args: Any, statuses: tuple[str, ...], leagues: tuple[str, ...], **options: Any
+        workspace: Workspace, statuses: tuple[str, ...], leagues: tuple[str, ...], **options: Any
     ) -> None:
         given = {name: options.pop(name) for name in BetFilter._fields if name in options}
-        where = BetFilter(
-            statuses=tuple(map(Status, statuses)), leagues=tuple(map(league_code, leagues)), **given
-        )
+        codes = tuple(_league_code(workspace, name) for name in leagues)
+        where = BetFilter(statuses=tuple(map(Status, statuses)), leagues=codes, **given)
+        if where.account and not _has_bets(workspace, account=where.account):
+            require_account(workspace, where.account)  # A slip must not read as "no bets".
         if where.first and where.last and where.first > where.last:
             raise UserError(f"--from {where.first} is after --to {where.last}.")
-        command(*args, where=where, **options)
+        command(workspace, where, **options)
 
-    return _filter_options(with_filter)
+    return _filter_options(pass_workspace(with_filter))

@@ -4,7 +4,6 @@ from typing import Any, get_args
 
 import click
 
-from soccerbet_tui.cli.context import pass_workspace
 from soccerbet_tui.cli.ledger_options import filter_options
 from soccerbet_tui.cli.options import format_option
 from soccerbet_tui.cli.output import Kind, print_rows, say
@@ -33,7 +32,6 @@ _CURVE_COLUMNS = {
 @click.option("--curve", is_flag=True, help="Running profit, expected profit and drawdown instead.")
 @filter_options
 @format_option
-@pass_workspace
 def report_command(
     workspace: Workspace, where: BetFilter, by: Grouping | None, curve: bool, output_format: str
 ) -> None:

@@ -11,6 +11,7 @@ from operator import mul
 from typing import NamedTuple
 
 from soccerbet_tui.core.grid import Chances
+from soccerbet_tui.core.league_names import leagues_called
 from soccerbet_tui.core.matches import Match, Score
 from soccerbet_tui.core.money import Money, round_money
 from soccerbet_tui.core.odds import Odds, net_odds
@@ -299,4 +300,10 @@ def _returns(result: Status, odds: Odds) -> Fraction:
 def outside_match(title: str, day: date, league: str = "") -> Match:
     """A match or other event that is not in our data, as the user describes it."""
     home, *away = re.split(r" (?:v|vs\.?) ", clean(title), maxsplit=1, flags=re.IGNORECASE)
-    return Match("", clean(league), "", day, None, home, "".join(away))
+    return Match("", _league_code(league), "", day, None, home, "".join(away))
+
+
+@lru_cache(maxsize=1024)
+def _league_code(name: str) -> str:
+    """So that a league is one group in reports, however its bets came. Any other name is kept."""
+    return next(iter(leagues_called(name)), clean(name)) if slug(name) else clean(name)

@@ -33,6 +33,11 @@ def balance_of(workspace: Workspace, account: str) -> Balance:
     return next(found, Balance(name, 0, 0))
 
 
+def require_account(workspace: Workspace, account: str) -> None:
+    if balance_of(workspace, account) not in balances(workspace):
+        raise UserError(f"There is no account {quoted(account)}. `balance` lists them.")
+
+
 def bankroll(workspace: Workspace) -> Bankroll:
     rows = balances(workspace)
     return Bankroll(sum(row.balance for row in rows), sum(row.open for row in rows))
@@ -45,8 +50,8 @@ def movements(workspace: Workspace) -> list[Movement]:
 
 def statement(workspace: Workspace, account: str = "", limit: int | None = None) -> list[Entry]:
     """Every entry, corrections included, newest first."""
-    if account and balance_of(workspace, account) not in balances(workspace):
-        raise UserError(f"There is no account {quoted(account)}.")
+    if account:
+        require_account(workspace, account)
     return stored.statement(workspace.records, account and account_name(account), limit)
 
 

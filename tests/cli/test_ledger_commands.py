@@ -44,6 +44,20 @@ def test_scripts_get_every_bet_in_the_order_recorded(run, rows):
     assert "50 of 60" in run("bet", "list").stderr
 
 
+def test_filters_know_a_league_by_any_name_and_refuse_a_slip(run, rows):
+    for league in ("English Premier League", "County Cup"):
+        run(*OUTSIDE, "--odds", "2", *TERMS, "--league", league)
+    for name, found in (
+        ("E0", ["1"]),
+        ("premier league", ["1"]),
+        ("county cup", ["2"]),
+        ("D1", []),
+    ):
+        assert [row["bet_id"] for row in rows("bet", "list", "--league", name)] == found
+    assert "no league" in run("bet", "list", "--league", "Nowhere", fails=True).stderr
+    assert "no account" in run("report", "--account", "Bet356", fails=True).stderr
+
+
 def test_the_weekly_job(run, rows, season):
     bet = half_lose(run, rows, ASHFORD)
     assert isinstance(bet.pop("clv"), float)
