@@ -9,10 +9,9 @@ import numpy as np
 
 from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.prices import BookLine
-from soccerbet_tui.core.references import TYPED_BOOKSUM, Sighting, adds_up, newest_together
+from soccerbet_tui.core.references import Sighting, adds_up, newest_together
 from soccerbet_tui.core.screening import believable
 
-_TYPED_BOOKSUM = TYPED_BOOKSUM
 _MIRROR_LIKENESS = 0.3
 _NOT_THE_FEED = 0  # A day on which no book counts as stale.
 

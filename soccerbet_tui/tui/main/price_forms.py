@@ -5,6 +5,7 @@ from typing import Any
 from soccerbet_tui.core.books import AGGREGATES, BETFAIR, EXCHANGES, NAMED, book_key, book_title
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.odds import parse_odds
+from soccerbet_tui.core.references import adds_up
 from soccerbet_tui.core.selections import HOME, PRICED_MARKETS, Selection, parse_selection
 from soccerbet_tui.core.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture
@@ -74,10 +75,7 @@ def exchange_form(workspace: Workspace, fixture: Fixture, selection: Selection) 
         return sum(1 / float(values[str(side)]) for side in sides)
 
     def submit(values: dict[str, Any]) -> Selection:
-        from soccerbet_tui.core.sighting_screen import _TYPED_BOOKSUM  # It needs NumPy.
-
-        low, high = _TYPED_BOOKSUM
-        if not low <= booksum(values) <= high:
+        if not adds_up([float(values[str(side)]) for side in sides]):
             raise UserError(
                 f"These add up to {booksum(values):.1%}, where a busy market is near 101%. "
                 "Check them: an empty market is no guide."
