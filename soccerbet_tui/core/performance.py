@@ -1,7 +1,6 @@
 """Yield with its interval, odds bands and drawdown: for the ledger and for backtests alike."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
@@ -25,10 +24,6 @@ class Interval(NamedTuple):
     value: float
     low: float
     high: float
-
-
-def odds_band(odds: float) -> str:
-    return ODDS_BANDS[bisect_right(ODDS_BAND_EDGES, odds)]
 
 
 def yield_interval(stakes: Sequence[float], profits: Sequence[float]) -> Interval | None:
