@@ -17,7 +17,7 @@ from soccerbet_tui.core.price_table import PriceTable
 from soccerbet_tui.core.screening import Screened, screen, stale
 from soccerbet_tui.core.settings import MarginMethod
 
-READINGS_VERSION = 5  # Raise it when readings change, so that stored ones are made again.
+READINGS_VERSION = 6  # Raise it when readings change, so that stored ones are made again.
 # A detail that a reading of live or typed prices carries: the hours from then to the kick-off.
 HOURS_AHEAD = "hours ahead"
 

@@ -32,6 +32,7 @@ _DRAW_GAP = 0.30
 _LINE_GAP = 0.30
 _HANDICAP_GAP = 0.20  # From the 1X2 prices. A line that is a quarter out moves it by about 0.3.
 _SWAP_GAP = 0.08  # Any nearer, and a swap is lost among the books' ordinary differences.
+_THIN_MARGIN = 0.02  # Less than any ordinary bookmaker sets.
 _ROUGH_TRUST = (1.0, 0.1, 1e-4)  # The lines are not yet screened, so they only fill gaps.
 
 
@@ -63,8 +64,10 @@ def screen(
     log_odds = np.log(fair[lines, 0] / fair[lines, 1])
 
     good = sound.copy()
+    swap_gaps = np.full(len(prices), swap_gap)
+    swap_gaps[np.flatnonzero(sound)[_margin_given_away(prices[sound])]] = np.inf
     hint = _lean_from_handicaps(two_way, log_odds, count)
-    good[results] = _results_agree(prices[results], fair[results], hint, swap_gap)
+    good[results] = _results_agree(prices[results], fair[results], hint, swap_gaps[results])
 
     has_lines = np.bincount(two_way.row, minlength=count) > 0
     weight = np.where(good & has_lines[prices.row], np.where(_votes(prices), 1.0, 1e-6), 0.0)
@@ -79,13 +82,23 @@ def screen(
     # Where a match has 1X2 prices, believable ones must vouch for its handicap.
     checked = (two_way.market == HANDICAP) & np.isin(two_way.row, prices.row[results])
     vouched = ~np.isnan(result[two_way.row, 0]) & (np.abs(log_odds - expected) < _HANDICAP_GAP)
-    good[lines] = _lines_agree(two_way, log_odds, expected, vouched | ~checked, swap_gap)
+    good[lines] = _lines_agree(two_way, log_odds, expected, vouched | ~checked, swap_gaps[lines])
     return Screened(good, fair, goals)
 
 
 def _votes(prices: PriceTable) -> Mask:
     """The best prices take in every book's errors, so they are judged but have no say."""
     return ~prices.at({books.MAX})
+
+
+def _margin_given_away(prices: PriceTable) -> Mask:
+    """A swap leaves a bookmaker's margin as it was, so one that has lost it has a long price."""
+    margin = booksum(prices.odds) - 1
+    ordinary = ~prices.at({*books.EXCHANGES, books.PINNACLE, books.MAX})
+    group = prices.row * 3 + prices.market
+    usual = _medians(group[ordinary], margin[ordinary], int(group.max(initial=-1)) + 1)[group]
+    lost: Mask = ordinary & (margin < _THIN_MARGIN) & (margin < usual - _THIN_MARGIN)
+    return lost
 
 
 def _lean_from_handicaps(two_way: PriceTable, log_odds: Floats, count: int) -> Floats:
@@ -96,7 +109,7 @@ def _lean_from_handicaps(two_way: PriceTable, log_odds: Floats, count: int) -> F
 
 
 def _lines_agree(
-    two_way: PriceTable, log_odds: Floats, expected: Floats, possible: Mask, swap_gap: float
+    two_way: PriceTable, log_odds: Floats, expected: Floats, possible: Mask, swap_gap: Floats
 ) -> Mask:
     """Books at different lines are compared by how far each stands from the rough grid."""
     group = two_way.row * 3 + two_way.market
@@ -117,7 +130,7 @@ def _sound(prices: PriceTable) -> Mask:
     return sound
 
 
-def _results_agree(prices: PriceTable, fair: Floats, hint: Floats, swap_gap: float) -> Mask:
+def _results_agree(prices: PriceTable, fair: Floats, hint: Floats, swap_gap: Floats) -> Mask:
     row, votes = prices.row, _votes(prices)
     home, draw, away = np.log(fair).T
     lean, level = home - away, draw - (home + away) / 2
@@ -136,7 +149,7 @@ def _results_agree(prices: PriceTable, fair: Floats, hint: Floats, swap_gap: flo
     return agrees
 
 
-def _swapped(own: Floats, others: Floats, least_gap: float, likeness: float) -> Mask:
+def _swapped(own: Floats, others: Floats, least_gap: Floats, likeness: float) -> Mask:
     """Whether a book would stand much nearer the others with its two sides exchanged."""
     gap = np.abs(own - others)
     return (gap > least_gap) & (np.abs(own + others) < likeness * gap)

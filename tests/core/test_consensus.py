@@ -105,6 +105,15 @@ def test_the_draw_s_price_in_the_away_column_is_caught():
     assert believed([*lines, result("coral", 2.0, 4.0, 3.3)]) == [True, True, False]
 
 
+def test_one_long_price_is_not_taken_for_a_swap():
+    level = [result(book, 2.6, 3.3, 2.8) for book in ("bwin", "skybet", "coral")]
+    assert believed([result("bet365", 3.05, 3.3, 2.8), *level])[0]
+    assert not believed([result("bet365", 2.8, 3.3, 2.6), *level])[0]
+    assert believed([result("bet365", 2.0, 4.1, 3.75), *RESULTS[1:]])[0]
+    usual = [totals(book, 2.5, 1.85, 1.95) for book in ("bwin", "skybet")]
+    assert believed([totals("bet365", 2.5, 2.06, 1.95), *usual])[0]
+
+
 def test_swapped_totals_are_caught_even_near_evens():
     lines = [totals(book, 2.5, 1.8, 2.05) for book in ("bet365", "bwin")]
     assert believed([*lines, totals("coral", 2.5, 2.05, 1.8)]) == [True, True, False]

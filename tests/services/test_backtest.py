@@ -9,7 +9,10 @@ import pytest
 
 from soccerbet_tui.core.cutoff import collected_at, round_end, round_start
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.prices import BookLine
 from soccerbet_tui.core.progress import Cancelled
+from soccerbet_tui.core.screening import believable
 from soccerbet_tui.core.selections import Market, sides
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.core.staking import Wager, suggest_stakes
@@ -20,7 +23,7 @@ from soccerbet_tui.services.comparison import compare_models
 from soccerbet_tui.services.trials import Trial
 from soccerbet_tui.services.value import find_value
 from soccerbet_tui.services.workspace import Workspace
-from tests.evaluation.priced_league import as_csv, columns, league_rows
+from tests.evaluation.priced_league import BOOKS, as_csv, columns, league_rows
 from tests.listings import store_matches
 
 FIRST = date(2024, 7, 1)
@@ -54,9 +57,24 @@ def naive_profit(selection, odds, home, away):
     return sum(odds - 1 if half > 0 else -1 if half < 0 else 0 for half in halves) / 2
 
 
+def screened_out(row, day):
+    """The books whose 1X2 happens to look like a slight swap."""
+    lines = [
+        BookLine(book, Market.RESULT, 0.0, tuple(row[name] for name in columns(book)["1x2"]))
+        for book in BOOKS
+        if book != "pinnacle" or day < date(2025, 7, 23)
+    ]
+    flags = believable(PriceTable.from_lines([lines]))
+    return {line.book for line, believed in zip(lines, flags, strict=True) if not believed}
+
+
 def naive_offers(row, day, market, forecast, strategy):
     books = SOURCES.get(strategy.prices[0], strategy.prices)
     books = [book for book in books if book != "pinnacle" or day < date(2025, 7, 23)]
+    if market is Market.RESULT and strategy.seeks_edges:
+        books = [book for book in books if book not in screened_out(row, day)]
+    if not books:
+        return []
     offers = []
     for place, selection in enumerate(sides(market, 2.5 if market == "totals" else row["AHh"])):
         quotes = {b: row[columns(b)[market][place]] * (1 - strategy.worsen) for b in books}
@@ -99,9 +117,8 @@ def naive_bets(replay, strategy):
         forecast, closing = replay.forecasts.one(index), replay.table.closing.one(index)
         usual = ("1x2", "totals", "handicap") if strategy.rule in ("value", "all") else ("1x2",)
         for market in map(Market, strategy.markets or usual):
-            for bet in naive_choice(
-                naive_offers(row, match.date, market, forecast, strategy), strategy
-            ):
+            offers = naive_offers(row, match.date, market, forecast, strategy)
+            for bet in naive_choice(offers, strategy) if offers else ():
                 selection, paid = bet["selection"], bet["paid"]
                 kelly = bet["edge"] / (paid - 1)
                 stake = {"probability": bet["p"], "kelly-units": kelly}.get(strategy.staking, 1)
