@@ -31,6 +31,9 @@ def match_clubs(
         questions: dict[str, tuple[str, ...]] = {}
         if source == Source.RESULTS:
             clubs = {name: register.club_of(name) for name in uses}
+            for report in own:
+                if clubs[report.home] == clubs[report.away]:  # They meet, so the list is wrong.
+                    clubs |= {report.home: report.home, report.away: report.away}
         else:
             matcher = _Matcher(register, season, own, named)
             questions = matcher.match(sorted(uses, key=lambda name: (-uses[name], name)))
@@ -82,10 +85,14 @@ class _Matcher:
         for name in names:
             if club := self._register.answer_for(name) or exact.get(name_key(name)):
                 self.clubs[name] = club
-        for name in self._open(names):
+        # A fixture list spells clubs as the season files do, so a new name is likely a new club.
+        as_results = self._source == Source.FIXTURES
+        for name in self._open(names) if self._roster_is_whole or not as_results else ():
             self._take(name, self._among(name, self._roster, same_season=True))
         while [name for name in self._open(names) if self._take(name, self._by_evidence(name))]:
             pass
+        if as_results:
+            self.clubs |= {name: self._register.club_of(name) for name in self._open(names)}
         # Exact spellings go first, so that a look-alike cannot claim their clubs.
         for name in sorted(self._open(names), key=lambda name: name not in self._elsewhere):
             self._take(name, self._from_another_season(name))
@@ -95,10 +102,10 @@ class _Matcher:
                 continue
             if self._source >= Source.STATISTICS and not self._roster_is_whole:
                 continue  # It waits for results, which will settle most names without a question.
-            if self._source != Source.FIXTURES and (candidates := self._candidates(name)):
+            if candidates := self._candidates(name):
                 questions[name] = tuple(club_names.likeliest_first(name, candidates))
-            else:
-                self._start_club(name)
+            elif not self._take(name, club_names.well_known(self._country, name)):
+                self.clubs[name] = self._register.club_of(name)
         return questions
 
     def _open(self, names: list[str]) -> list[str]:
@@ -150,7 +157,7 @@ class _Matcher:
         # A bare `Wimbledon` is more likely today's AFC Wimbledon than the club of the nineties.
         rivals = self._unclaimed(self._roster or (set() if club in self._recent else self._recent))
         doubtful = any(club_names.is_short_for(name, rival) for rival in rivals - {club})
-        return None if doubtful and self._source != Source.FIXTURES else club
+        return None if doubtful else club
 
     def _by_evidence(self, name: str) -> str | None:
         """The club that played this name's matches: same days, same opponents or same scores."""
@@ -219,10 +226,3 @@ class _Matcher:
             if len(self._by_name[other]) >= _FAR_MORE_OFTEN * len(days)
             and not any(report.day in days for report in self._by_name[other])
         }
-
-    def _start_club(self, name: str) -> None:
-        known = (
-            None if self._source == Source.FIXTURES else club_names.well_known(self._country, name)
-        )
-        if not self._take(name, known):
-            self.clubs[name] = self._register.club_of(name)

@@ -17,6 +17,7 @@ _FORM_WORDS = """
 _NICKNAME_WORDS = "united city town county rovers wanderers athletic albion"
 _FORMS = frozenset(_FORM_WORDS.split())
 _NICKNAMES = frozenset(_NICKNAME_WORDS.split())
+_RESERVES = frozenset({"b", "ii", "2", "res", "reserves", "u21", "u23"})
 _ALIKE = 0.75
 
 
@@ -53,7 +54,7 @@ def well_known(country: str, name: str) -> str | None:
 
 def known_to_differ(country: str, name: str, club: str) -> bool:
     one, other = well_known(country, name), well_known(country, club)
-    return bool(one and other and one != other)
+    return one != other if one and other else _are_other_sides(name, club)
 
 
 def identify(
@@ -61,26 +62,35 @@ def identify(
 ) -> str | None:
     """The one club that a name safely means, if there is one.
 
-    `Ashford Town` is taken for `Ashford` only among the clubs of one league's season: across a
-    country, they may well be neighbours.
+    `Ashford Town` or `AFC Ashford` is taken for `Ashford` only among the clubs of one league's
+    season: across a country, they may well be neighbours.
     """
     key, core, known = name_key(name), _core(name), well_known(country, name)
     found = [club for club in clubs if name_key(club) == key]
     if not found and known:
         found = [club for club in clubs if well_known(country, club) == known]
     if not found:
-        found = [c for c in clubs if _core(c) == core and not known_to_differ(country, name, c)]
+        found = [
+            club
+            for club in clubs
+            if _core(club) == core
+            and _one_says_more(name, club)
+            and not known_to_differ(country, name, club)
+            and (same_season or (words(name)[0] == "afc") == (words(club)[0] == "afc"))
+        ]
     if not found and same_season:
         found = [
             club
             for club in clubs
-            if (_town(club) == core or _core(club) == _town(name)) and not well_known(country, club)
+            if (_town(club) == core or _core(club) == _town(name))
+            and not well_known(country, club)
+            and _one_says_more(name, club)
         ]
     return found[0] if len(found) == 1 else None
 
 
 def is_short_for(name: str, club: str) -> bool:
-    return set(words(name)) < set(words(club))
+    return set(words(name)) < set(words(club)) and not _are_other_sides(name, club)
 
 
 def looks_like(name: str, club: str) -> bool:
@@ -89,6 +99,26 @@ def looks_like(name: str, club: str) -> bool:
 
 def likeliest_first(name: str, clubs: Iterable[str]) -> list[str]:
     return sorted(clubs, key=lambda club: (-_likeness(name, club), club))
+
+
+def _one_says_more(name: str, club: str) -> bool:
+    """`FC Ashford 04` may be `Ashford 04`, but is neither `SC Ashford` nor `Ashford 96`."""
+    ours, theirs = (set(words(each)) & _FORMS | _numbers(each) for each in (name, club))
+    return ours <= theirs or theirs <= ours
+
+
+def _numbers(name: str) -> set[str]:
+    return {word[-2:] for word in words(name) if word.isdigit()}  # 1904 is also 04.
+
+
+def _are_other_sides(name: str, club: str) -> bool:
+    """A reserve side and a first team; or `Team 1` and `Team 10`, `Club A` and `Club C`."""
+    ours, theirs = words(name), words(club)
+    if _RESERVES.isdisjoint(ours[1:]) != _RESERVES.isdisjoint(theirs[1:]):
+        return True
+    tags = {ours[-1][-2:], theirs[-1][-2:]}
+    tagged = all(len(each[-1]) == 1 or each[-1].isdigit() for each in (ours, theirs))
+    return tagged and len(tags) == 2 and not tags <= _RESERVES
 
 
 def _likeness(name: str, club: str) -> float:

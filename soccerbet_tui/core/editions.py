@@ -1,5 +1,6 @@
 """What a source's new listing does to what it said before."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -23,32 +24,41 @@ def revise(stored: Mapping[Key, StoredReport], listed: Mapping[Key, StoredReport
     ]
     added = {key: new for key, new in listed.items() if key not in stored}
     missing = [old for key, old in stored.items() if key not in listed]
+    if not (missing and added and _is_new_version(len(restated), missing, list(added.values()))):
+        return Revision(list(added.values()), restated, [])
+    span = range(min(listed)[0], max(listed)[0] + 1)
+    by_clue = {clue: new for new in added.values() for clue in _clues(new)}
+    rivals = {old: by_clue[clue] for old in missing for clue in _clues(old) if clue in by_clue}
+    # A copy is as recent as its last results, unless it is their own dates that are corrected.
+    beyond = [old for old in missing if old.score and old.day >= span.stop]
+    redated = bool(beyond) and all(o in rivals and o.score == rivals[o].score for o in beyond)
     withdrawn = []
-    # A listing that repeats little of what is stored adds to it, and is not a new version of it.
-    if missing and added and len(restated) >= min(len(missing), len(added)):
-        rivals = {clue: key for key, new in added.items() for clue in _clues(new)}
-        for old in missing:
-            key = next((rivals[clue] for clue in _clues(old) if rivals.get(clue) in added), None)
-            if key is None:
-                continue
-            new = added[key]
-            if old.edition > new.edition:
-                if _may_replace(old, new):
-                    del added[key]
-            elif _may_replace(new, old):
-                withdrawn.append(old)
+    for old, new in rivals.items():
+        if old.edition > new.edition and not redated:
+            if _may_replace(old, new, old.day in span):
+                added.pop(new[3:6], None)
+        elif _may_replace(new, old, old.day in span):
+            withdrawn.append(old)
     return Revision(list(added.values()), restated, withdrawn)
 
 
+def _is_new_version(restated: int, missing: list[StoredReport], added: list[StoredReport]) -> bool:
+    """A listing that repeats little of what is stored adds to it, unless only dates differ."""
+    if restated >= min(len(missing), len(added)):
+        return True
+    before, after = (Counter((r.home, r.away, r.score) for r in each) for each in (missing, added))
+    return before == after and all(report.score for report in added)
+
+
 def _clues(report: StoredReport) -> Iterator[tuple[object, str]]:
-    # No club plays twice in a day.
-    yield report.day, report.home
-    yield report.day, report.away
+    """The weakest first. No club plays twice in a day."""
     yield report.home, report.away
+    yield report.day, report.away
+    yield report.day, report.home
 
 
-def _may_replace(later: StoredReport, earlier: StoredReport) -> bool:
-    if earlier.score is None:
+def _may_replace(later: StoredReport, earlier: StoredReport, both_cover_it: bool) -> bool:
+    if earlier.score is None or (later.score and both_cover_it):
         return True
     close = abs(later.day - earlier.day) <= REDATED_DAYS
     return close and sorted(later.score or ()) == sorted(earlier.score)

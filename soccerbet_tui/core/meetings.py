@@ -15,7 +15,8 @@ SAME_MATCH_DAYS = 3  # Sources differ by a time zone, or by a move for televisio
 _REARRANGED_DAYS = 42  # Clubs that meet twice at one ground do so further apart than this.
 _PLAY_OFF_MONTHS = (5, 6)
 _REPEAT_MEETINGS = frozenset({"SC0", "SC1", "SC2", "SC3", "B1", "G1"})
-_RESULTS, _STATISTICS = int(Source.RESULTS), int(Source.STATISTICS)  # Quicker, row after row.
+# Plain numbers are quicker, row after row.
+_RESULTS, _OWN, _STATISTICS = map(int, (Source.RESULTS, Source.OWN, Source.STATISTICS))
 _LISTS_THE_NEXT_DAYS = (Source.FIXTURES, Source.LIVE)
 
 
@@ -36,8 +37,7 @@ def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meet
         by_pair[report.home, report.away].append(report)
     listed = [report for report in reports if report.source == _RESULTS]
     results = [report for report in listed if report.home_goals is not None]
-    # An unplayed row may stand beside its replay, but not for half of all pairs.
-    repeats = _pairs(results) < len(results) or 1.5 * _pairs(listed) < len(listed)
+    repeats = _has_repeats(listed) or _has_repeats([r for r in reports if r.source == _OWN])
     usual = league in LEAGUES and not LEAGUES[league].extra and league not in _REPEAT_MEETINGS
     season = _Season(usual and not repeats, max((report.day for report in results), default=0))
     for pair in by_pair.values():
@@ -45,6 +45,12 @@ def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meet
             yield from season.meetings(pair)
         elif (only := pair[0]).source < _STATISTICS:
             yield Meeting(1, only, season.has_lapsed(only), only.report_id, only.report_id)
+
+
+def _has_repeats(listed: Sequence[StoredReport]) -> bool:
+    """An unplayed row may stand beside its replay, but not for half of all pairs."""
+    played = [report for report in listed if report.home_goals is not None]
+    return _pairs(played) < len(played) or 1.5 * _pairs(listed) < len(listed)
 
 
 def _pairs(reports: Sequence[StoredReport]) -> int:
@@ -124,12 +130,7 @@ class _Season(NamedTuple):
         overtaken = report.day < self.last_result
         follows_result = lead.score is not None and report.day > lead.day
         if self.meet_once:
-            return not (
-                follows_result
-                and not overtaken
-                and report.source in _LISTS_THE_NEXT_DAYS
-                and date.fromordinal(report.day).month in _PLAY_OFF_MONTHS
-            )
+            return overtaken or not (follows_result and _is_another_meeting(moved, group))
         if _listed_together(moved, group):
             return False
         if report.score:
@@ -156,8 +157,22 @@ class _Season(NamedTuple):
         return min(report.day for report in group if report is lead or report.score is None)
 
 
+def _is_another_meeting(later: list[StoredReport], played: list[StoredReport]) -> bool:
+    """Whether a fixture was listed when the result was known, and so is not its old date."""
+    if later[0].source == Source.LIVE:  # It looks weeks ahead, and keeps stale events.
+        return date.fromordinal(later[0].day).month in _PLAY_OFF_MONTHS
+    if later[0].source == Source.SCHEDULE:
+        return False
+    return later[0].source == Source.FIXTURES or _listed_together(later, played)
+
+
 def _same_date(lead: StoredReport, report: StoredReport) -> bool:
-    two_results = lead.source == report.source and report.score not in (None, lead.score)
+    in_one_file = lead.edition == report.edition and report.source in (_RESULTS, _OWN)
+    two_results = (
+        lead.source == report.source
+        and report.score is not None
+        and (in_one_file or report.score != lead.score)
+    )
     gap = abs(lead.day - report.day)
     return gap == 0 or (gap <= SAME_MATCH_DAYS and not two_results)
 

@@ -13,12 +13,13 @@ from soccerbet_tui.services.imported import FileOutcome, ImportOptions, ImportRe
 from soccerbet_tui.services.leagues import own_leagues
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.table import Table, read_tables
-from soccerbet_tui.sources.unpacking import decode
+from soccerbet_tui.sources.unpacking import LARGE_BYTES, decode
 
 Later = Callable[[ImportReport, Progress], FileOutcome]  # To run once the matches are stored.
 
 _JSON = re.compile(r'\s*(?:(\{)\s*["}]|\[\s*[{\]])')
 _OPENING = 400
+_FIRST_ROWS = 2_000
 
 
 def read_by_kind(
@@ -30,10 +31,17 @@ def read_by_kind(
     history = partial(_import_history, workspace, name, raw, options)
     if opening := _JSON.match(decode(raw[:_OPENING])):
         return [openfootball.read_schedule(raw)] if opening[1] else history
-    tables = read_tables(raw)
+    # A large file's first rows show its kind, so that one of no known kind is refused at once.
+    is_large = len(raw) > LARGE_BYTES
+    tables = read_tables(raw, _FIRST_ROWS if is_large else None)
     if options.columns or any(history_columns.is_history(table.titles) for table in tables):
         return history
-    if extras := [table for table in tables if extra_files.recognises(table, options.league)]:
+    is_extra = partial(extra_files.recognises, league=options.league)
+    if is_large:
+        if not any(map(is_extra, tables)):
+            match_files.tables_of_matches(tables)
+        tables = read_tables(raw)
+    if extras := list(filter(is_extra, tables)):
         return partial(_import_extras, workspace, name, extras, options)
     zone = options.timezone or workspace.settings.timezone
     own = [*own_leagues(workspace), *(code for code in leagues if code not in LEAGUES)]

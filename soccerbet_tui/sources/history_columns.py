@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.text import quoted, slug
@@ -44,6 +45,7 @@ class HistoryOptions:
     preview: bool = False
 
 
+@lru_cache(maxsize=4096)  # Every imported table's headings come this way.
 def _plain(heading: str) -> str:
     """`Stake (£)` and `stake_gbp` are both `stake`."""
     text = heading[:100].replace("%", " percent")

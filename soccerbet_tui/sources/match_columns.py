@@ -16,8 +16,9 @@ HOME = ("Home team", "Home club", "Home side", "Home", "Team 1", "Host", "HT")
 AWAY = ("Away team", "Away club", "Away side", "Away", "Team 2", "Visitor", "AT")
 BOTH_CLUBS = ("Match", "Fixture", "Game")
 LEAGUE = ("Div", "League", "Division", "Competition")
-HOME_GOALS = ("FTHG", "HG", "Home goals", "Home score", "Goals home", "Score home", "Score 1")
-AWAY_GOALS = ("FTAG", "AG", "Away goals", "Away score", "Goals away", "Score away", "Score 2")
+_GOALS = ("{} goals", "{} score", "Goals {}", "Score {}", "{} team goals", "{} team score", "FT {}")
+HOME_GOALS = ("FTHG", "HG", *(name.format(side) for side in ("home", 1) for name in _GOALS))
+AWAY_GOALS = ("FTAG", "AG", *(name.format(side) for side in ("away", 2) for name in _GOALS))
 SCORE = ("Score", "FT", "Full time", "Final score", "FT score", "Result")
 STATISTICS = {
     "half_time": (("HTHG",), ("HTAG",)),
@@ -88,6 +89,9 @@ def read_clubs(table: Table) -> tuple[list[str], list[str], list[str]]:
 def read_scores(table: Table) -> list[Score | NoScore]:
     if table.find(*HOME_GOALS) or table.find(*AWAY_GOALS):
         return list(map(_from_goals, table.cells(*HOME_GOALS), table.cells(*AWAY_GOALS)))
+    for name in ("Goals", "Score"):  # One beside each club.
+        if len(both := table.repeated(name)) == 2:
+            return list(map(_from_goals, *both))
     for name in SCORE:
         cells = table.column(name)
         if any(cells) and not {cell.upper() for cell in cells} <= {"", *"HDA1X2"}:

@@ -1,5 +1,6 @@
 """football-data.co.uk's files and people's own spreadsheets, as listings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -20,6 +21,7 @@ from soccerbet_tui.sources.table import Table, read_tables
 from soccerbet_tui.sources.unpacking import NotDataError
 
 _NO_OPTIONS = MatchOptions()
+_ABOUT_GOALS = re.compile("goal|score|result", re.IGNORECASE)
 _FORFEITS = ((3, 0), (0, 3))
 _FEW = 0.1  # The most of a file's results that may lack a figure that it "otherwise has".
 
@@ -28,8 +30,8 @@ def read_listings(raw: bytes, options: MatchOptions = _NO_OPTIONS) -> list[Listi
     return listings_in(read_tables(raw), options)
 
 
-def listings_in(tables: Sequence[Table], options: MatchOptions = _NO_OPTIONS) -> list[Listing]:
-    """One for each league of each table of matches. A header with no rows gives none."""
+def tables_of_matches(tables: Sequence[Table]) -> list[tuple[Table, Layout]]:
+    """Raises if there is none."""
     layouts = [(table, layout) for table in tables if (layout := columns.layout_of(table))]
     if not layouts:
         missing = min(map(columns.missing_columns, tables), key=len)
@@ -37,8 +39,13 @@ def listings_in(tables: Sequence[Table], options: MatchOptions = _NO_OPTIONS) ->
         raise NotDataError(
             f"It is not a table of matches: it has no {' or '.join(missing)} column, only {found}."
         )
+    return layouts
+
+
+def listings_in(tables: Sequence[Table], options: MatchOptions = _NO_OPTIONS) -> list[Listing]:
+    """One for each league of each table of matches. A header with no rows gives none."""
     listings = []
-    for table, layout in layouts:
+    for table, layout in tables_of_matches(tables):
         try:
             listings += _read(table, layout, options)
         except UserError as error:
@@ -67,6 +74,12 @@ def _read(table: Table, layout: Layout, options: MatchOptions) -> list[Listing]:
             if row in reports:
                 notes.append(f"row {table.row_numbers[row]}: incomplete or unreadable odds ignored")
         notes[3:] = [f"and so on in {counted(len(notes) - 3, 'more row')}"] if notes[3:] else []
+        if not any(report.score for report in reports.values()):
+            notes += [
+                f"{quoted(title)} was not read as a score: use Home goals and Away goals, or Score"
+                for title in table.titles
+                if _ABOUT_GOALS.search(title) and any(map(str.isdigit, table.column(title)))
+            ][:1]
     statistics = _statistics(table)
     by_league: dict[str, list[int]] = defaultdict(list)
     for row, report in reports.items():

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
-from soccerbet_tui.core.clock import UK
+from soccerbet_tui.core.clock import UK, Clock
 from soccerbet_tui.core.club_names import name_key
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.league_names import leagues_called
@@ -81,7 +81,10 @@ def read_reports(
 
 def mend_years(reports: dict[int, MatchReport]) -> int:
     """A fixture list holds one batch, so a row that is whole years away from it is a slip."""
-    middle = statistics.median_low(report.date for report in reports.values())
+    days = [report.date for report in reports.values()]
+    # Where rows are years apart, the recent ones are right, however few.
+    latest = max((day for day in days if day.year <= Clock().today().year), default=min(days))
+    middle = statistics.median_high(day for day in days if day.year >= latest.year - 1)
     mended = 0
     for row, report in reports.items():
         if abs((report.date - middle).days) < 365 - _SAME_BATCH_DAYS:
@@ -103,7 +106,8 @@ def league_code(name: str, own: Sequence[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _is_name(text: str) -> bool:
-    return len(text) <= _LONGEST_NAME and not is_blank(text) and any(map(str.isalpha, text))
+    swallowed_cells = len(text) > _LONGEST_NAME or sum(map(text.count, ",;")) > 3  # A stray quote.
+    return not swallowed_cells and not is_blank(text) and any(map(str.isalpha, text))
 
 
 def _kickoff(moment: Moment, zone: tzinfo | None) -> datetime | None:

@@ -64,6 +64,11 @@ class Table:
             return [""] * len(self)
         return list(map(itemgetter(self._places[heading(name)]), self._rows))
 
+    def repeated(self, name: str) -> list[Sequence[str]]:
+        """Every column under this name, as written."""
+        places = [at for at, each in enumerate(self.headings) if each == heading(name)]
+        return [[row[at] for row in self._rows] for at in places]
+
     def block(self, names: Sequence[str]) -> Iterator[str]:
         """The cells of two or more columns, row after row: quicker than each column in turn."""
         places = [self._places[heading(name)] for name in names]
@@ -100,10 +105,10 @@ class Table:
         return first in self._places and _same_header(row, self._places)
 
 
-def read_tables(raw: bytes) -> list[Table]:
+def read_tables(raw: bytes, most_rows: int | None = None) -> list[Table]:
     """One table for a CSV file, and one for each sheet of a workbook that has any."""
     tables = []
-    for sheet in read_sheets(raw):
+    for sheet in read_sheets(raw, most_rows):
         filled = (at for at, row in enumerate(sheet.rows) if any(map(str.strip, row)))
         places = list(islice(filled, HEAD_ROWS))
         if (best := _header_among([sheet.rows[at] for at in places])) is not None:

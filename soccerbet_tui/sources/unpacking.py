@@ -17,6 +17,7 @@ from typing import NamedTuple
 from soccerbet_tui.core.errors import UserError
 
 MAX_BYTES = 200_000_000
+LARGE_BYTES = 2_000_000
 MAX_CELLS = 100_000_000
 HEAD_ROWS = 60  # The header is looked for among this many rows that hold anything.
 
@@ -53,21 +54,21 @@ def decode(raw: bytes) -> str:
     return UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
-def read_sheets(raw: bytes) -> list[Sheet]:
+def read_sheets(raw: bytes, most_rows: int | None = None) -> list[Sheet]:
     _check_size(len(raw))
     if raw.startswith(_OLD_EXCEL):
         raise UserError("It is an old or password-protected workbook. Save it as .xlsx or CSV.")
     if not raw.startswith(_ZIP):
-        return [Sheet("", _text_rows(raw))]
+        return [Sheet("", _text_rows(raw, most_rows))]
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             _check_size(sum(member.file_size for member in archive.infolist()))
             if "xl/workbook.xml" in archive.namelist():
-                return _workbook_sheets(raw)
+                return _workbook_sheets(raw, most_rows)
             names = [n for n in archive.namelist() if re.search(r"(^|/)[^./][^/]*\.csv$", n, re.I)]
             if not names:
                 raise NotDataError("It holds no .xlsx sheet or CSV file.")
-            return [Sheet(name, _text_rows(archive.read(name))) for name in names]
+            return [Sheet(name, _text_rows(archive.read(name), most_rows)) for name in names]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise UserError(f"It is a damaged or cut-off workbook or zip file ({error}).") from None
 
@@ -86,7 +87,7 @@ def _check_size(size: int) -> None:
         raise NotDataError(f"It is over the limit of {MAX_BYTES // 1_000_000} MB, unpacked.")
 
 
-def _text_rows(raw: bytes) -> list[list[str]]:
+def _text_rows(raw: bytes, most_rows: int | None) -> list[list[str]]:
     opening = decode(raw[:_OPENING]).rstrip("\x00").lstrip()
     if opening.casefold().startswith(("<!doctype", "<html", "<?xml", "<head")):
         raise NotDataError("It is a web page, not a table.")
@@ -98,14 +99,16 @@ def _text_rows(raw: bytes) -> list[list[str]]:
     try:
         marks = [mark for mark in _DELIMITERS if mark in sample]
         delimiter = max(marks, key=partial(_fit, sample)) if len(marks) > 1 else "".join(marks)
-        if not delimiter:
+        if not delimiter or (len(sample) == _SAMPLE and len(sample.splitlines()) == 1):
             raise NotDataError("It is not a table: no row has two column names.")
-        # Equal cells share one string, which takes a fraction of the memory.
-        share = dict[str, str]().setdefault
-        kept = [list(map(share, row, row)) for row in _split(text, delimiter)]
+        rows: Iterator[list[str]] = islice(_split(text, delimiter), most_rows)
+        if len(raw) > LARGE_BYTES:  # Equal cells then share one string, to save memory.
+            share = dict[str, str]().setdefault
+            rows = (list(map(share, row, row)) for row in rows)
+        kept = list(rows)
     except csv.Error as error:
         raise NotDataError(f"It is not a table, or a quote is left open ({error}).") from None
-    if kept[-1]:
+    if kept[-1] and len(kept) != most_rows:
         raise NotDataError(f"A quote is left open in row {len(kept)}.")
     return kept
 
@@ -122,7 +125,7 @@ def _split(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _workbook_sheets(raw: bytes) -> list[Sheet]:
+def _workbook_sheets(raw: bytes, most_rows: int | None) -> list[Sheet]:
     import openpyxl
 
     sheets = []
@@ -133,7 +136,7 @@ def _workbook_sheets(raw: bytes) -> list[Sheet]:
             for sheet in workbook.worksheets:
                 sheet.reset_dimensions()
                 rows = []
-                for values in sheet.iter_rows(values_only=True):
+                for values in islice(sheet.iter_rows(values_only=True), most_rows):
                     cells += len(values) + 10
                     if cells > MAX_CELLS:
                         raise ValueError("too many cells")

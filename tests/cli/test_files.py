@@ -25,6 +25,16 @@ def test_every_sample_imports_and_its_league_is_followed(run, rows):
     assert rows("alias") == []
 
 
+def test_a_large_file_is_judged_by_its_first_rows_but_read_whole(run, rows, tmp_path, monkeypatch):
+    monkeypatch.setattr("soccerbet_tui.services.file_kinds.LARGE_BYTES", 0)
+    monkeypatch.setattr("soccerbet_tui.services.file_kinds._FIRST_ROWS", 5)
+    (other := tmp_path / "other.csv").write_text("pet,age\n" + "cat,4\n" * 9 + '"never reached')
+    assert (
+        "not a table of matches" in run("import", other, DATA / "my-league.csv", fails=True).stderr
+    )
+    assert len(rows("matches")) == 27
+
+
 def test_matches_lists_a_range_by_league_name(run, rows):
     run("import", DATA / "my-league.csv", "--timezone", "Europe/Madrid")
     days = ("--from", "2026-02-01", "--to", "2026-02-01")

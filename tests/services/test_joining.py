@@ -117,8 +117,84 @@ def test_a_later_copy_corrects_a_date_or_a_name_and_an_earlier_one_wipes_nothing
     same = ["2025-08-09 Glenside v Harwell 0-0", "2025-08-10 Eastleigh v Fairview 0-3"]
     early = ["2025-08-09 Ashfrod v Belmont 1-0", "2025-08-16 Corby v Denholm 2-2"]
     late = ["2025-08-09 Ashford v Belmont 1-0", "2025-08-23 Corby v Denholm 2-2"]
+    late.append("2025-08-24 Harwell v Fairview 1-1")
     copies = [listing(Source.RESULTS, *same, *rows, league="SC0") for rows in (early, late)]
     assert in_every_order(*copies) == sorted(same + late)
+
+
+@pytest.mark.parametrize("source", [Source.RESULTS, Source.OWN])
+@pytest.mark.parametrize(
+    "corrected", ["2025-08-30 Corby v Denholm 2-2", "2025-12-20 Corby v Denholm 2-1"]
+)
+def test_a_corrected_date_leaves_no_twin_however_far_it_moves(workspace, source, corrected):
+    same = ["2025-08-09 Ashford v Belmont 1-0", "2026-02-07 Belmont v Corby 0-0"]
+    for row in ("2025-12-06 Corby v Denholm 2-2", corrected):
+        store(workspace, listing(source, *same, row))
+    assert told(workspace) == sorted([*same, corrected])
+
+
+def test_the_last_results_own_date_may_be_corrected_either_way(workspace):
+    for day in ("2026-02-07", "2026-01-31", "2026-02-14"):
+        store(workspace, listing(Source.RESULTS, f"{day} Ashford v Belmont 1-0"))
+        assert told(workspace) == [f"{day} Ashford v Belmont 1-0"]
+
+
+def test_an_old_copy_with_a_match_still_to_play_does_not_undo_its_result(in_every_order):
+    same = ["2026-01-10 Corby v Denholm 0-0", "2026-03-07 Denholm v Corby"]
+    played = "2026-02-07 Ashford v Belmont 1-0"
+    assert in_every_order(
+        listing(Source.RESULTS, *same, "2026-01-17 Ashford v Belmont"),
+        listing(Source.RESULTS, *same, played),
+    ) == sorted([*same, played])
+
+
+@pytest.mark.parametrize("source", [Source.RESULTS, Source.OWN])
+@pytest.mark.parametrize(
+    "again",
+    [
+        "2026-01-11 Ashford v Belmont 1-0",
+        "2026-02-07 Ashford v Belmont 0-2",
+        "2026-02-07 Ashford v Belmont",
+    ],
+)
+def test_a_files_second_meeting_is_kept_even_where_clubs_usually_meet_once(
+    workspace, source, again
+):
+    rows = ["2026-01-03 Corby v Denholm 0-0", "2026-01-10 Ashford v Belmont 1-0"]
+    store(workspace, listing(source, *rows, again))
+    assert told(workspace) == [*rows, f"{again} #2"]
+
+
+def test_a_fixture_list_may_pair_clubs_again(in_every_order):
+    assert in_every_order(
+        listing(Source.RESULTS, "2026-01-31 Ashford v Belmont 1-0"),
+        listing(Source.FIXTURES, "2026-02-07 Ashford v Belmont"),
+    ) == ["2026-01-31 Ashford v Belmont 1-0", "2026-02-07 Ashford v Belmont #2"]
+
+
+@pytest.mark.parametrize("source", [Source.FIXTURES, Source.OWN])
+@pytest.mark.parametrize("first_year", [2024, 2025])
+def test_a_newcomer_with_a_like_name_is_a_club_of_its_own(workspace, source, first_year):
+    old = ["Team 1", "Side 2", "Club A", "Ashford", "Belmont 04", "FC Corby", "Denholm"]
+    new = ["Team 10", "Side 3", "Club C", "Ashford II", "Belmont 96", "SC Corby", "AFC Denholm"]
+    if source is Source.OWN:
+        old, new = old[:4], new[:4]  # The rest could be slips of the pen.
+    played = [
+        f"{first_year}-{month:02}-{day:02} {club} v Harwell 1-0"
+        for day, club in enumerate(old, 1)
+        for month in range(8, 12)
+    ]
+    coming = [f"2026-02-{day:02} {club} v Glenside" for day, club in enumerate(new, 1)]
+    history = (
+        listing(source, *played) if source is Source.OWN else listing(Source.RESULTS, *played[::4])
+    )
+    store(workspace, history, listing(source, *coming))
+    assert told(workspace)[-len(coming) :] == coming
+
+
+def test_two_spellings_that_meet_in_a_season_file_are_two_clubs(workspace):
+    store(workspace, listing(Source.RESULTS, "2026-01-31 Inter v Inter Milan 1-0", league="I1"))
+    assert told(workspace, "I1") == ["2026-01-31 Inter v Inter Milan 1-0"]
 
 
 def test_statistics_make_no_match(workspace):
@@ -156,6 +232,9 @@ def test_what_one_season_taught_serves_the_next(workspace):
         ("Scotland", "Dundee United", ["Dundee"], None),
         ("Spain", "FC Barcelona B", ["Barcelona"], None),
         ("Germany", "1. FC Köln", ["F Koln", "FC Koln"], "FC Koln"),
+        ("Anywhere", "Team 10", ["Team 1"], None),
+        ("Anywhere", "Team 10 United", ["Team 1"], None),
+        ("Anywhere", "FC Ashford 1904", ["Ashford 04", "Ashford 96"], "Ashford 04"),
         ("Anywhere", "Ashford", ["Ashford Town", "Ashford United"], None),
     ],
 )

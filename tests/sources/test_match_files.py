@@ -135,6 +135,33 @@ def test_a_wrong_year_in_a_fixture_list_is_corrected():
     assert listing.notes == ["1 date in the wrong year corrected"]
 
 
+def test_the_right_year_may_be_in_the_minority():
+    rows = ("24/04/2016,Ash,Bel", "25/04/2016,Cor,Den", "25/04/2026,Eas,Fai")
+    listing = read("Div,Date,HomeTeam,AwayTeam", *(f"E0,{row}" for row in rows))
+    assert {report.date.year for report in listing.reports} == {2026}
+
+
+@pytest.mark.parametrize(
+    "titles", ["Home,Score,Away,Score", "Home,Goals,Away,Goals", "Home,FT Home,Away,FT Away"]
+)
+def test_each_clubs_goals_may_stand_beside_it(titles):
+    [report] = read(f"Date,{titles}", "2026-02-07,Ash,2,Bel,1", league="Pub").reports
+    assert (report.home, report.away, report.score) == ("Ash", "Bel", (2, 1))
+
+
+def test_goals_under_an_unknown_name_are_not_passed_over_in_silence():
+    listing = read("Date,Home,Away,Our goals,Theirs", "2026-02-07,Ash,Bel,2,1", league="Pub")
+    assert "'Our goals' was not read as a score" in listing.notes[0]
+
+
+def test_rows_that_stray_quotes_run_together_make_no_club():
+    listing = read(
+        HEAD, ROW, 'E0,08/02/2026,15:00,"Cor,Den,1,0', 'E0,09/02/2026,15:00,"Eas,Fai,1,0'
+    )
+    assert len(listing.reports) == 1
+    assert "is not a name (row 3)" in listing.left_out.describe()[0]
+
+
 def test_a_score_with_no_half_time_or_statistics_looks_awarded():
     played = [f"D1,0{n}/12/24,15:00,Home {n},Away {n},1,1,0,0,9,8" for n in range(1, 5)]
     listing = read(f"{HEAD},HTHG,HTAG,HS,AS", *played, "D1,14/12/24,15:00,Ash,Bel,0,2,,,,")
