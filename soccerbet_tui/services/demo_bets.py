@@ -25,7 +25,10 @@ from soccerbet_tui.store.matches import list_matches
 from soccerbet_tui.store.tables import load_prices
 
 _HISTORY = timedelta(weeks=26)
-_TIPS, _HUNCHES, _OPEN = 90, 20, 2
+_TIPS, _HUNCHES, _OPEN = 32, 12, 2
+_WORST_HUNCH = -0.02
+_DRAWS = 100
+_MODEST_YIELD = 0.02
 _DEPOSIT = 200_00
 _USUAL_STAKE = 10_00
 
@@ -53,9 +56,16 @@ def _past_bets(workspace: Workspace, first: date) -> list[Bet]:
     prices = load_prices(workspace.cache, workspace.clock, table)
     offered = place_bets(table, forecasts, prices, Strategy(rule="all"), settings, anchored=True)
     tips = np.flatnonzero(offered.edge > settings.min_edge).tolist()
-    hunches = np.flatnonzero((offered.market > 0) & (offered.edge <= settings.min_edge)).tolist()
+    near_fair = (offered.edge > _WORST_HUNCH) & (offered.edge <= settings.min_edge)
+    hunches = np.flatnonzero((offered.market > 0) & near_fair).tolist()
     chance = random.Random(first.toordinal())
-    chosen = chance.sample(tips, min(_TIPS, len(tips))) + chance.sample(hunches, _HUNCHES)
+    # So few bets could show any yield by luck, and a large one would promise too much.
+    draws = (
+        chance.sample(tips, min(_TIPS, len(tips)))
+        + chance.sample(hunches, min(_HUNCHES, len(hunches)))
+        for _ in range(_DRAWS)
+    )
+    chosen = min(draws, key=lambda draw: abs(offered.profit[draw].mean() - _MODEST_YIELD))
     stored = list_matches(workspace.cache, workspace.clock, WORLD.leagues, first, last)
     matches = {match.match_id: match._replace(score=None) for match in stored}
     bets = []
@@ -68,7 +78,7 @@ def _past_bets(workspace: Workspace, first: date) -> list[Bet]:
         bets.append(
             Bet(
                 (leg,),
-                chance.randrange(12, 29) * 50 if is_tip else _USUAL_STAKE,
+                _USUAL_STAKE,
                 book_title(offered.book[index]),
                 cutoff.starts_at(match.date, match.kickoff) - timedelta(hours=2),
                 model=settings.model,

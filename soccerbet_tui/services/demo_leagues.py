@@ -47,7 +47,8 @@ def import_seasons(workspace: Workspace, years: Sequence[int], known_until: date
     """Returns what settlement had to say."""
     if years[0] < YEARS[0] or years[-1] + 1 > YEARS[-1]:
         raise UserError(f"The demo runs from {YEARS[0] + 3} to {YEARS[-1] - 1}.")
-    listings = [_read(content) for _, content in season_files(WORLD, years, known_until)]
+    world = replace(WORLD, slip_round=cutoff.round_start(workspace.clock.today()))
+    listings = [_read(content) for _, content in season_files(world, years, known_until)]
     report = import_listings(workspace, listings, follow=not workspace.settings.leagues)
     return report.settled.summary if report.settled else ""
 

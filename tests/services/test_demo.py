@@ -10,6 +10,7 @@ from soccerbet_tui.services.bets import list_bets
 from soccerbet_tui.services.check import check
 from soccerbet_tui.services.demo import open_demo
 from soccerbet_tui.services.matches import stored_matches
+from soccerbet_tui.services.track_record import track_record
 from soccerbet_tui.services.value import find_value
 from tests.demo import DEMO_MOMENT
 
@@ -52,6 +53,15 @@ def test_it_has_a_history_a_schedule_and_a_sound_ledger(demo_workspace, demo_opt
     table = rows(*demo_options, "simulate", "--league", "E0")
     assert len(table) == 14
     assert all(float(club["expected_points"]) > int(club["points"]) + 5 for club in table)
+
+
+def test_it_promises_no_more_than_real_betting_can(demo_workspace):
+    record = track_record(demo_workspace).overall
+    assert record.per_month < 8
+    assert 0.015 < record.clv < record.claimed_edge < 0.045
+    assert record.yield_low < 0 < record.yield_high
+    settled = [bet for bet in list_bets(demo_workspace) if bet.result]
+    assert abs(sum(bet.profit for bet in settled)) < 0.06 * sum(bet.stake for bet in settled)
 
 
 def test_time_passing_keeps_the_past_and_settles_the_users_bet(demo_options, run, rows):

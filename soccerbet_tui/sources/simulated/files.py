@@ -24,7 +24,7 @@ Cells = NDArray[np.object_]
 class Slot(NamedTuple):
     day: int  # Days after Friday.
     time: str  # UK time, unless it has an offset.
-    slip: bool = False  # Its match always has a value bet.
+    slip: bool = False  # Its match has a value bet in the world's `slip_round`.
 
 
 WEEKEND = (
@@ -46,6 +46,7 @@ class World:
     slots: Mapping[str, Sequence[Slot]] = field(default_factory=dict)  # Otherwise WEEKEND.
     all_year: bool = False  # A round every week, with no summer break.
     founded: int | None = None  # With this fixed, a season is the same whichever are asked for.
+    slip_round: date | None = None  # The day on which that round starts.
 
 
 def season_files(
@@ -82,7 +83,11 @@ def _write(world: World, code: str, season: Season, names: Cells, now: datetime 
     )
     moment = now.timestamp() if now else np.inf
     priced, finished = np.array(priced_from) <= moment, np.array(finished_at) <= moment
-    early = price_columns(chance, season.early_rates, np.array([slot.slip for slot in slots]))
+    slips = np.array([slot.slip for slot in slots])
+    slips &= np.array(priced_from) == (
+        world.slip_round and cutoff.cutoff(world.slip_round).timestamp()
+    )
+    early = price_columns(chance, season.early_rates, slips)
     closing = price_columns(chance, season.closing_rates, None)
     columns = {
         "Div": [code] * len(slots),

@@ -8,11 +8,11 @@ from soccerbet_tui.core.forecasts import Floats
 from soccerbet_tui.core.selections import Market
 
 # Each bookmaker's column prefix, and the power that gives its margin.
-_BOOKMAKERS = {"B365": 0.945, "BFD": 0.94, "BV": 0.94, "BW": 0.935, "PP": 0.935, "SKB": 0.93}
-_EXCHANGE_POWER = 0.99
-_TWO_WAY_POWER = 0.93
+_BOOKMAKERS = {"B365": 0.935, "BFD": 0.93, "BV": 0.93, "BW": 0.925, "PP": 0.925, "SKB": 0.92}
+_EARLY_EXCHANGE, _CLOSING_EXCHANGE = 0.95, 0.99  # It is thin until the day.
+_TWO_WAY_POWER = 0.91
 _OPINION = 0.018  # How far a book stands from the market, in log probability.
-_SLIP_SHARE = 0.07  # Of matches, where one bookmaker is slow to shorten an early price.
+_SLIP_SHARE = 0.05  # Of matches, where one bookmaker is slow to shorten an early price.
 _SLIP_BOOKSUM = 1.035
 _LINES = np.arange(-12, 13) / 4
 
@@ -43,7 +43,8 @@ def price_columns(
             _add_slips(chance, odds, fair, slips)
         # As in the real files, only the first bookmaker is named for totals and handicaps.
         named = dict(zip(_BOOKMAKERS, odds if is_result else odds[:1], strict=False))
-        exchange = _quote(chance, fair, _EXCHANGE_POWER, _OPINION / 3)
+        power = _CLOSING_EXCHANGE if close else _EARLY_EXCHANGE
+        exchange = _quote(chance, fair, power, _OPINION / 3)
         named |= {"Max": odds.max(axis=0), "Avg": odds.mean(axis=0), "BFE": exchange}
         if "AHH" in sides:
             columns[f"AH{close}h"] = line
@@ -66,9 +67,10 @@ def _add_slips(
     chance: np.random.Generator, odds: Floats, fair: Floats, clear: NDArray[np.bool_]
 ) -> None:
     """Lengthen one bookmaker's price for one result until it is truly worth taking."""
+    # Chance is drawn on for every match, so that marking one changes no other.
+    each = np.arange(len(fair))
     rows = np.flatnonzero(clear | (chance.random(len(fair)) < _SLIP_SHARE))
-    fair, each = fair[rows], np.arange(len(rows))
-    edge = np.where(clear[rows], 0.07, 0.02) + 0.04 * chance.random(len(rows))
+    edge = np.where(clear, 0.043, chance.uniform(0.025, 0.05, len(fair)))
     # In a level match, a longer home or away price would look like the two swapped.
     is_level = np.abs(np.log(fair[:, 0] / fair[:, 2])) < 0.35
     likely = np.where(fair > 0.22, chance.random(fair.shape), -1)
@@ -76,4 +78,6 @@ def _add_slips(
     slipped = fair[each, side] / (1 + edge)
     implied = fair * ((_SLIP_BOOKSUM - slipped) / (1 - fair[each, side]))[:, None]
     implied[each, side] = slipped
-    odds[chance.integers(len(odds), size=len(rows)), rows] = _on_ladder(1 / implied)
+    slipping = _on_ladder(1 / implied)
+    slipping[each, side] = (1 / slipped).round(2)  # A step of the ladder is as large as the edge.
+    odds[chance.integers(len(odds), size=len(fair))[rows], rows] = slipping[rows]
