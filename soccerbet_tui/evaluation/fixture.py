@@ -126,7 +126,8 @@ class Fixture:
 
     def _chances(self, selection: Selection) -> Chances | None:
         if selection not in self._known_chances:
-            self._known_chances[selection] = self.forecast and self.forecast.chances(selection)
+            forecast = self.forecast
+            self._known_chances[selection] = forecast.chances(selection) if forecast else None
         return self._known_chances[selection]
 
     def _consensus(self, selection: Selection) -> Chances | None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from soccerbet_tui.core import grids
 from soccerbet_tui.core.forecasts import Floats
@@ -56,7 +57,7 @@ def simulate_season(
 
     order = np.argsort(-(totals * np.int32(4096) + differences), axis=0, kind="stable")
     places = np.array([np.bincount(place, minlength=clubs) for place in order]).T / SEASONS
-    points_range = np.quantile(totals, (0.05, 0.95), axis=1, method="nearest").T
+    points_range = np.quantile(totals, (0.05, 0.95), axis=1, method="nearest").T.astype(np.intp)
     return Simulation(totals.mean(axis=1), points_range, places)
 
 
@@ -69,7 +70,7 @@ def _draw_strengths(strengths: Strengths, to_play: float, random: np.random.Gene
     return draws.astype(np.float32)
 
 
-def _lead_tails(strengths: Strengths, remaining: Ints) -> Floats:
+def _lead_tails(strengths: Strengths, remaining: Ints) -> NDArray[np.float32]:
     """The chance of at least each lead: by match, then lead, then gap in strength."""
     home, away = remaining.T
     shift = np.arange(-_REACH, _REACH + 1) * _STEP / 2
@@ -79,5 +80,5 @@ def _lead_tails(strengths: Strengths, remaining: Ints) -> Floats:
     shape = np.broadcast_to((strengths.rho, NARROWING), rates.shape)
     goals = grids.from_goals(np.hstack([rates, shape])).goals
     tails = grids.tails_at(goals, grids.LEVEL + _LEADS[:, None]).astype(np.float32)
-    by_match: Floats = tails.reshape(len(_LEADS), len(remaining), len(shift)).transpose(1, 0, 2)
+    by_match = tails.reshape(len(_LEADS), len(remaining), len(shift)).transpose(1, 0, 2)
     return np.ascontiguousarray(by_match)

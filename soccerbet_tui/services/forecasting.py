@@ -53,7 +53,7 @@ def forecast_range(
         unknown[np.concatenate([rows for rows, _, _ in missing])] = True
         forecasts = run_model(workspace, choice, table, unknown, progress)
         parts.append((unknown, forecasts[unknown]))
-        save(workspace.cache, [(*key, _pack(forecasts[rows])) for rows, *key in missing])
+        save(workspace.cache, [(slot, key, _pack(forecasts[rows])) for rows, slot, key in missing])
     return table[wanted], Forecasts.gather(len(table), parts)[wanted]
 
 

@@ -55,14 +55,14 @@ def find_value(
         stakes = _stakes(workspace, fixtures, value, compute=True)
         value = [each._replace(stake=stake) for each, stake in zip(value, stakes, strict=True)]
     max_odds = workspace.settings.max_odds
-    times = [f.priced_at for f in week if f.priced_at and not f.match.has_started(f.now)]
+    priced = [f for f in week if (f.priced_at or f.verdicts) and not f.match.has_started(f.now)]
     return ValueBoard(
         value,
         leads,
         [miss for miss in misses if miss.odds <= max_odds][:_MISSES_SHOWN],
         fixtures,
-        len(times),
-        max(times, default=None),
+        len(priced),
+        max((f.priced_at for f in priced if f.priced_at), default=None),
         any(fixture.is_live for fixture in week),
         any(fixture.pending for fixture in week),
         stopped,

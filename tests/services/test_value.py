@@ -364,3 +364,10 @@ def test_a_bet_keeps_the_models_view_from_when_it_was_placed(workspace, run, row
     run("--as-of", SATURDAY, "value")
     (then,) = rows("--as-of", FRIDAY, "fixtures")
     assert get_bet(workspace, 1).probability == pytest.approx(float(then["p_home"]))
+
+
+def test_a_typed_price_with_no_market_behind_it_is_a_lead_and_is_counted(workspace, run, quote):
+    store_matches(workspace, "Div,Date,Time,HomeTeam,AwayTeam\nE0,07/02/2026,15:00,Ashford,Belmont")
+    quote(SATURDAY, "home", "3", "Bet365")
+    said = run("--as-of", SATURDAY, "value", "--model", "poisson").stderr
+    assert "0 value bets and 1 lead in 1 priced match" in said
