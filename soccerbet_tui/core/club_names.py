@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from soccerbet_tui.core.text import slug
 
+# Letters that Unicode does not count as accented.
+_PLAIN = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae"})
 _SHORT_FORMS = {"utd": "united", "rvs": "rovers", "saint": "st"}
 # Words that say "football club", or join other words.
 _FORM_WORDS = """
@@ -29,7 +31,7 @@ class _Known(NamedTuple):
 
 @lru_cache(maxsize=16_384)
 def words(name: str) -> tuple[str, ...]:
-    return tuple(_SHORT_FORMS.get(word, word) for word in slug(name).split("-"))
+    return tuple(_SHORT_FORMS.get(word, word) for word in slug(name).translate(_PLAIN).split("-"))
 
 
 @lru_cache(maxsize=16_384)

@@ -12,6 +12,7 @@ from soccerbet_tui.services import extra_files
 from soccerbet_tui.services.imported import FileOutcome, ImportOptions, ImportReport
 from soccerbet_tui.services.leagues import own_leagues
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources.match_columns import Layout, layout_of
 from soccerbet_tui.sources.table import Table, read_tables
 from soccerbet_tui.sources.unpacking import LARGE_BYTES, decode
 
@@ -36,7 +37,12 @@ def read_by_kind(
     tables = read_tables(raw, _FIRST_ROWS if is_large else None)
     if options.columns or any(history_columns.is_history(table.titles) for table in tables):
         return history
-    is_extra = partial(extra_files.recognises, league=options.league)
+
+    def is_extra(table: Table) -> bool:
+        # football-data.co.uk's files have xG columns too.
+        is_the_sites = layout_of(table) not in (None, Layout.OWN)
+        return not is_the_sites and extra_files.recognises(table, options.league)
+
     if is_large:
         if not any(map(is_extra, tables)):
             match_files.tables_of_matches(tables)

@@ -1,8 +1,10 @@
 """One match and one club, whatever the sources and their order."""
 
 import itertools
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
+import numpy as np
 import pytest
 
 from soccerbet_tui.core.club_names import identify
@@ -12,6 +14,7 @@ from soccerbet_tui.services import aliases
 from soccerbet_tui.services.importing import import_listings
 from soccerbet_tui.services.matches import relink, resolve_events, stored_matches
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.tables import load_table
 from tests.listings import store_matches
 
 
@@ -197,6 +200,22 @@ def test_two_spellings_that_meet_in_a_season_file_are_two_clubs(workspace):
     assert told(workspace, "I1") == ["2026-01-31 Inter v Inter Milan 1-0"]
 
 
+def test_a_fixture_list_with_empty_xg_columns_is_still_a_fixture_list(workspace):
+    store_matches(workspace, "Div,Date,HomeTeam,AwayTeam,HxG,AxG\nE0,21/08/2026,Ashford,Belmont,,")
+    assert told(workspace) == ["2026-08-21 Ashford v Belmont"]
+
+
+def test_a_play_offs_statistics_stay_off_the_league_match_with_the_same_score(workspace):
+    rows = listing(
+        Source.STATISTICS, *(f"{d} Ashford v Belmont 0-0" for d in ("2025-09-13", "2026-05-15"))
+    )
+    xg = replace(rows, statistics={"xg": np.array([[3.1, 0.2], [0.7, 0.3]])})
+    store(workspace, listing(Source.RESULTS, "2025-09-13 Ashford v Belmont 0-0"), xg)
+    assert load_table(workspace.cache, workspace.clock, ["E0"]).xg.tolist() == [
+        pytest.approx([3.1, 0.2])
+    ]
+
+
 def test_statistics_make_no_match(workspace):
     store(workspace, listing(Source.STATISTICS, "2026-02-08 Ashford v Belmont 2-1"))
     assert (told(workspace), aliases.questions(workspace)) == ([], [])
@@ -232,6 +251,8 @@ def test_what_one_season_taught_serves_the_next(workspace):
         ("Scotland", "Dundee United", ["Dundee"], None),
         ("Spain", "FC Barcelona B", ["Barcelona"], None),
         ("Germany", "1. FC Köln", ["F Koln", "FC Koln"], "FC Koln"),
+        ("Turkey", "Kasımpaşa SK", ["Kasimpasa"], "Kasimpasa"),
+        ("Norway", "FK Bodø/Glimt", ["Bodo/Glimt"], "Bodo/Glimt"),
         ("Anywhere", "Team 10", ["Team 1"], None),
         ("Anywhere", "Team 10 United", ["Team 1"], None),
         ("Anywhere", "FC Ashford 1904", ["Ashford 04", "Ashford 96"], "Ashford 04"),
