@@ -10,7 +10,7 @@ from functools import cache
 from operator import mul
 from typing import Any, NamedTuple, TypeVar
 
-from soccerbet_tui.core.selections import Selection
+from soccerbet_tui.core.selections import Market, Selection
 
 Rate = TypeVar("Rate", bound=Any)  # A float, or an array of them.
 
@@ -85,8 +85,14 @@ def share_terms(rate: Rate, narrowing: Rate, size: int = SIZE) -> list[Rate]:
 @cache
 def payoff_shares(selection: Selection, size: int = SIZE) -> tuple[Sequence[float], ...]:
     """The winning and the losing share of a stake at each score, row by row."""
-    scores = (divmod(cell, size) for cell in range(size * size))
-    return tuple(zip(*(selection.outcome(*score).shares for score in scores), strict=True))
+    scores = [divmod(cell, size) for cell in range(size * size)]
+    # Scores with one total, or one margin, mostly pay alike. Settling each kind once is quicker.
+    if selection.market is Market.TOTALS:
+        scores = [(home + away, 0) for home, away in scores]
+    elif selection.market is Market.HANDICAP or selection.follows_result:
+        scores = [(home - away, 0) if home > away else (0, away - home) for home, away in scores]
+    shares = {score: selection.outcome(*score).shares for score in set(scores)}
+    return tuple(zip(*map(shares.__getitem__, scores), strict=True))
 
 
 def _cells(goals: Goals, size: int) -> list[float]:

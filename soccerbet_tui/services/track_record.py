@@ -38,10 +38,6 @@ class _Plan(NamedTuple):
         return f"track record:{self.model}"
 
 
-def cached_track_record(workspace: Workspace, model: str | None = None) -> TrackRecord | None:
-    return _read(workspace, _plan(workspace, model))
-
-
 def track_record(
     workspace: Workspace, model: str | None = None, progress: Progress = silent
 ) -> TrackRecord:

@@ -27,7 +27,6 @@ class ValueBoard(NamedTuple):
     fixtures: dict[str, Fixture]
     priced: int  # Matches with prices that have yet to start.
     priced_at: datetime | None
-    has_live: bool
     pending: bool
     stopped: str  # Why no bets are suggested, when a limit is reached.
 
@@ -63,7 +62,6 @@ def find_value(
         fixtures,
         len(priced),
         max((f.priced_at for f in priced if f.priced_at), default=None),
-        any(fixture.is_live for fixture in week),
         any(fixture.pending for fixture in week),
         stopped,
     )

@@ -9,9 +9,12 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.grid import Goals, ScoreGrid
 from soccerbet_tui.core.selections import Market, parse_selection, sides
 
+EVERY_KIND = ("draw", "x2", "away dnb", "home -0.75", "away +1", "under 2.25", "btts no", "2-1")
 scores = st.tuples(st.integers(0, 9), st.integers(0, 9))
 lines = st.integers(-16, 16).map(lambda quarters: quarters / 4)
-goals = st.builds(Goals, st.floats(0.1, 4), st.floats(0.1, 4), st.floats(-0.2, 0.05))
+goals = st.builds(
+    Goals, st.floats(0.1, 4), st.floats(0.1, 4), st.floats(-0.2, 0.05), st.floats(0, 0.3)
+)
 
 
 @pytest.mark.parametrize(
@@ -74,10 +77,9 @@ def test_the_three_results_share_all_the_probability(rates):
     assert sum(grid.chances(side).win for side in sides(Market.RESULT)) == pytest.approx(1)
 
 
-@given(goals, lines, st.floats(1.05, 10))
-def test_edge_is_the_mean_of_what_settlement_would_pay(rates, line, odds):
+@given(goals, st.sampled_from(EVERY_KIND).map(parse_selection), st.floats(1.05, 10))
+def test_edge_is_the_mean_of_what_settlement_would_pay(rates, selection, odds):
     grid = ScoreGrid(rates)
-    selection = sides(Market.HANDICAP, line)[0]
     paid = sum(
         cell * selection.outcome(*divmod(index, grid.size)).returns(odds)
         for index, cell in enumerate(grid.cells)

@@ -9,7 +9,7 @@ from soccerbet_tui.core.track_record import Spell, TrackRecord
 from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.models.catalogue import MODELS
 from soccerbet_tui.services.backtest import run_backtest
-from soccerbet_tui.services.track_record import cached_track_record, track_record
+from soccerbet_tui.services.track_record import track_record
 from soccerbet_tui.services.trials import Trial
 from soccerbet_tui.services.workspace import Workspace
 from tests.evaluation.priced_league import as_csv, league_rows
@@ -39,26 +39,31 @@ def test_the_record_is_a_backtest_at_the_users_own_books(followed):
     assert record.overall.since == date(2023, 8, 10)
 
 
+def is_saved(workspace, model=None):
+    steps = []
+    track_record(workspace, model, lambda *step: steps.append(step))
+    return not steps
+
+
 def test_a_saved_record_lasts_until_its_inputs_change(followed):
-    assert cached_track_record(followed) is None
+    assert not is_saved(followed)
     record = track_record(followed)
     followed.update_settings(theme="nord", last_league="E0")
-    assert cached_track_record(followed) == record
-    assert cached_track_record(followed, "dixon-coles") is None
+    assert is_saved(followed)
+    assert not is_saved(followed, "dixon-coles")
     followed.update_settings(min_edge=0.0)
-    assert cached_track_record(followed) is None
     assert track_record(followed).overall.bets > record.overall.bets
     store_matches(followed, as_csv(league_rows(years=(2022,))))
-    assert cached_track_record(followed) is None
+    assert track_record(followed).overall.since < record.overall.since
 
 
 def test_reading_a_saved_record_does_not_load_numpy(followed):
     expected = track_record(followed).overall.bets
     script = f"""
 import datetime, pathlib, sys
-from soccerbet_tui.services.track_record import Workspace, cached_track_record
+from soccerbet_tui.services.track_record import Workspace, track_record
 workspace = Workspace(pathlib.Path(sys.argv[1]), datetime.datetime.fromisoformat("{NOW}"))
-print(cached_track_record(workspace).overall.bets, "numpy" in sys.modules)
+print(track_record(workspace).overall.bets, "numpy" in sys.modules)
 """
     output = subprocess.check_output([sys.executable, "-c", script, followed.folder], text=True)
     assert output.split() == [str(expected), "False"]
