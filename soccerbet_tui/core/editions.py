@@ -32,12 +32,15 @@ def revise(stored: Mapping[Key, StoredReport], listed: Mapping[Key, StoredReport
     # A copy is as recent as its last results, unless it is their own dates that are corrected.
     beyond = [old for old in missing if old.score and old.day >= span.stop]
     redated = bool(beyond) and all(o in rivals and o.score == rivals[o].score for o in beyond)
+    # An extract leaves out other rows too, so its silence about one proves nothing.
+    within = {old for old in missing if old.day in span}
+    dropped = within if within <= rivals.keys() and len(within) <= len(added) else set()
     withdrawn = []
     for old, new in rivals.items():
         if old.edition > new.edition and not redated:
-            if _may_replace(old, new, old.day in span):
+            if _may_replace(old, new, old in dropped):
                 added.pop(new[3:6], None)
-        elif _may_replace(new, old, old.day in span):
+        elif _may_replace(new, old, old in dropped):
             withdrawn.append(old)
     return Revision(list(added.values()), restated, withdrawn)
 
@@ -57,8 +60,8 @@ def _clues(report: StoredReport) -> Iterator[tuple[object, str]]:
     yield report.day, report.home
 
 
-def _may_replace(later: StoredReport, earlier: StoredReport, both_cover_it: bool) -> bool:
-    if earlier.score is None or (later.score and both_cover_it):
+def _may_replace(later: StoredReport, earlier: StoredReport, in_one_copy_only: bool) -> bool:
+    if earlier.score is None or (later.score and in_one_copy_only):
         return True
     close = abs(later.day - earlier.day) <= REDATED_DAYS
     return close and sorted(later.score or ()) == sorted(earlier.score)

@@ -136,6 +136,13 @@ def test_a_corrected_date_leaves_no_twin_however_far_it_moves(workspace, source,
     assert told(workspace) == sorted([*same, corrected])
 
 
+def test_an_extract_with_a_further_meeting_removes_no_result(workspace):
+    rows = ["2025-08-09 Corby v Denholm 0-0", "2025-09-06 Ashford v Belmont 1-0"]
+    other, again = "2025-09-13 Denholm v Corby 1-1", "2025-12-06 Ashford v Belmont 2-2"
+    store(workspace, listing(Source.OWN, *rows, other), listing(Source.OWN, rows[0], again))
+    assert told(workspace) == [*rows, other, f"{again} #2"]
+
+
 def test_the_last_results_own_date_may_be_corrected_either_way(workspace):
     for day in ("2026-02-07", "2026-01-31", "2026-02-14"):
         store(workspace, listing(Source.RESULTS, f"{day} Ashford v Belmont 1-0"))
