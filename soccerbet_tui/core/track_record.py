@@ -41,7 +41,7 @@ class Spell(NamedTuple):
         if self.clv < 0 and (self.bets >= ENOUGH_TIPS or self.clv_high < 0):
             return f"its {noun}s were {-self.clv:.1%} worse than the closing line: expect to lose"
         if self.bets < ENOUGH_TIPS or self.clv_low <= 0:
-            return f"only {tips}: too few to tell skill from luck"
+            return f"only {tips}, too few to tell skill from luck"
         return ""
 
 

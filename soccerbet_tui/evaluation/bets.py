@@ -1,5 +1,6 @@
 """A backtest's bets, as columns, and how they are settled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -34,6 +35,11 @@ class Bets:
 
     def __getitem__(self, rows: Rows) -> "Bets":
         return Bets(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Bets"]) -> "Bets":
+        """End to end, and so no longer in date order."""
+        return cls(*(np.concatenate([getattr(p, c.name) for p in parts]) for c in fields(cls)))
 
     def selection(self, index: int) -> Selection:
         return _selection(self.market[index], self.line[index], self.side[index])

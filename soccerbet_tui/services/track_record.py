@@ -1,6 +1,7 @@
 """A model's record on the user's own leagues and bookmakers. Reading a saved one needs no NumPy."""
 
 import json
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,7 +17,8 @@ from soccerbet_tui.store.matches import stored_leagues
 from soccerbet_tui.store.saved import fingerprint, read_saved, save
 
 if TYPE_CHECKING:
-    from soccerbet_tui.services.backtest import Backtest
+    from soccerbet_tui.core.grids import Ints
+    from soccerbet_tui.evaluation.bets import Bets
 
 VERSION = 1  # Raise it when the record's meaning changes, to retire the saved ones.
 
@@ -38,6 +40,12 @@ class _Plan(NamedTuple):
         return f"track record:{self.model}"
 
 
+class _Tips(NamedTuple):
+    bets: "Bets"
+    days: "Ints"  # Each bet's.
+    priced_days: "Ints"
+
+
 def track_record(
     workspace: Workspace, model: str | None = None, progress: Progress = silent
 ) -> TrackRecord:
@@ -45,10 +53,8 @@ def track_record(
     plan = _plan(workspace, model)
     if record := _read(workspace, plan):
         return record
-    from soccerbet_tui.services.backtest import run_backtest
-
-    backtest = run_backtest(workspace, plan.trial, progress)
-    spells = _spell(backtest, date.min), _spell(backtest, plan.year_ago)
+    tips = _tips(workspace, plan.trial, progress)
+    spells = _spell(tips, date.min), _spell(tips, plan.year_ago)
     save(workspace.cache, [(plan.slot, plan.inputs, json.dumps(spells, default=str).encode())])
     return TrackRecord(plan.model, *spells)
 
@@ -81,14 +87,31 @@ def _read(workspace: Workspace, plan: _Plan) -> TrackRecord | None:
     return TrackRecord(plan.model, *dated)
 
 
-def _spell(backtest: "Backtest", start: date) -> Spell:
+def _tips(workspace: Workspace, trial: Trial, progress: Progress) -> _Tips:
+    """A country at a time, so that memory does not grow with the leagues followed."""
+    import numpy as np
+
+    from soccerbet_tui.evaluation.bets import Bets
+    from soccerbet_tui.services.backtest import run_backtest
+
+    bets, days, priced, rows = [], [], [], 0
+    for country in dict.fromkeys(league(code).country for code in trial.leagues):
+        codes = tuple(code for code in trial.leagues if league(code).country == country)
+        backtest = run_backtest(workspace, replace(trial, leagues=codes), progress)
+        day = backtest.replay.table.day
+        bets.append(replace(backtest.bets, row=backtest.bets.row + rows))
+        days.append(day[backtest.bets.row])
+        priced.append(day[backtest.board.row])
+        rows += len(day)
+    return _Tips(Bets.joined(bets), np.concatenate(days), np.unique(np.concatenate(priced)))
+
+
+def _spell(tips: _Tips, start: date) -> Spell:
     from soccerbet_tui.evaluation.summary import summarise
 
-    days = backtest.replay.table.day
-    priced = days[backtest.board.row]
-    if not len(priced := priced[priced >= start.toordinal()]):
+    if not len(priced := tips.priced_days[tips.priced_days >= start.toordinal()]):
         return Spell()
-    total = summarise(backtest.bets[days[backtest.bets.row] >= start.toordinal()])
+    total = summarise(tips.bets[tips.days >= start.toordinal()])
     months = max(int(priced[-1] - priced[0]) / _DAYS_A_MONTH, 1)
     spell = Spell.of(total._asdict())
     return spell._replace(per_month=total.bets / months, since=date.fromordinal(priced[0]))

@@ -83,7 +83,7 @@ def test_a_good_record_has_no_warning():
     ("changes", "words"),
     [
         ({"clv": -0.033, "clv_low": -0.04, "clv_high": -0.02}, "3.3% worse than the closing line"),
-        ({"bets": 40, "clv": -0.012, "clv_low": -0.04}, "only 40 tips: too few to tell"),
+        ({"bets": 40, "clv": -0.012, "clv_low": -0.04}, "only 40 tips, too few to tell"),
         ({"clv_low": -0.001}, "too few to tell"),
         ({"clv": None, "yield_": -0.06}, "lost 6.0%"),
         ({"clv": None, "yield_": 0.06}, "too few closing prices"),
@@ -96,3 +96,13 @@ def test_a_bad_or_short_record_is_said_in_words(changes, words):
     lately = TrackRecord("blend", GOOD, spell).warning
     assert words in lately
     assert "last 12 months" in lately
+
+
+def test_several_countries_add_up_to_one_backtest_of_them_all(followed):
+    store_matches(followed, as_csv(league_rows()).replace("\nE0,", "\nD1,"))
+    followed.update_settings(books=("bet365",), leagues=("E0", "D1"))
+    strategy = Strategy(markets=tuple(map(Market, MODELS["market"].proven)), prices=("bet365",))
+    backtest = run_backtest(followed, Trial(("E0", "D1"), strategy=strategy))
+    assert set(backtest.by("league")) == {"E0", "D1"}
+    spell, total = track_record(followed).overall, backtest.summary
+    assert (spell.bets, spell.yield_low) == (total.bets, pytest.approx(total.yield_low))
