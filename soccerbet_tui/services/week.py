@@ -12,7 +12,8 @@ from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.services.estimates import fill_estimates
 from soccerbet_tui.services.fixtures import load_fixtures
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store.matches import list_matches, neighbouring_day
+from soccerbet_tui.store.matches import list_matches, matches_token, neighbouring_day
+from soccerbet_tui.store.quotes import quotes_token
 
 WEEK = timedelta(days=7)
 _FORM_SPELL = timedelta(days=150)  # Long enough to reach over a summer break.
@@ -24,6 +25,11 @@ class Round(NamedTuple):
     end: date
     fixtures: list[Fixture]
     form: dict[str, str]  # Each club's last results before the round, oldest first.
+
+
+def week_token(workspace: Workspace) -> tuple[int, int]:
+    """Differs once any process stores a match or a price. Cheap enough to poll."""
+    return matches_token(workspace.cache), quotes_token(workspace.records)
 
 
 def current_round(workspace: Workspace, league: str) -> date:

@@ -113,6 +113,11 @@ def stored_leagues(cache: Database) -> tuple[str, ...]:
     return tuple(code for (code,) in cache.query("SELECT DISTINCT league FROM seasons ORDER BY 1"))
 
 
+def matches_token(cache: Database) -> int:
+    [(token,)] = cache.query("SELECT coalesce(sum(fingerprint), 0) FROM seasons")
+    return int(token)
+
+
 def seasons_of(cache: Database, league: str) -> list[SeasonSpan]:
     """Oldest first."""
     rows = cache.query(

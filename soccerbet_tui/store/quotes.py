@@ -45,6 +45,11 @@ def add_quotes(records: Database, quotes: Iterable[Quote]) -> None:
         )
 
 
+def quotes_token(records: Database) -> int:
+    [(token,)] = records.query("SELECT coalesce(max(id), 0) FROM quotes")
+    return int(token)
+
+
 def list_quotes(
     records: Database, clock: Clock, matches: Sequence[Match]
 ) -> dict[str, list[Quote]]:

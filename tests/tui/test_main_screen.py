@@ -130,6 +130,8 @@ async def test_no_value_never_reads_like_a_dead_feed(workspace, server):
         assert "private individuals" in user.text
         assert server.paths == []
         await user.press("enter")
+        assert "503" in user.screen.list.text
+        await user.press("enter")
         assert "503" in value.text
         assert "No value" not in value.text
         assert "feed down" in user.line("Premier League")
@@ -235,3 +237,41 @@ async def test_no_number_is_cut_at_any_size(demo_workspace):
         await user.press("t")
         cells = re.findall(r"\d+\.\d", user.screen.match.list.text)
         assert sum(map(float, cells)) == pytest.approx(100, abs=0.05 * len(cells))
+
+
+async def test_prices_and_files_from_the_command_line_show_at_the_next_poll(funded, run, tmp_path):
+    async with opened(funded) as user:
+        terms = ("home", "--odds", "2.61", "--book", "Bet365")
+        run("--as-of", FRIDAY, "quote", ASHFORD, *terms)
+        user.app.look_for_changes()
+        await user.settle()
+        assert "2.61" in user.screen.match.list.text
+        file = tmp_path / "more.csv"
+        file.write_text("Div,Date,Time,HomeTeam,AwayTeam\nE0,08/02/2026,14:00,Glenside,Harwell\n")
+        run("import", str(file))
+        user.app.look_for_changes()
+        await user.settle()
+        assert "Glenside" in user.text
+
+
+@pytest.mark.parametrize("moment", ["2026-02-07T14:45", "2026-02-07T15:30"])
+async def test_it_opens_on_the_next_match_or_one_under_way(funded, moment):
+    funded.update_settings(last_league="E0", last_match=ASHFORD)
+    async with opened(funded, moment) as user:
+        assert "2 Corby v Denholm" in user.text
+
+
+async def test_long_club_names_are_whole_where_there_is_room(workspace):
+    store_weekend(workspace, ashford="Ashford Wanderers")
+    async with opened(workspace) as user:
+        assert "Belmont" in user.line("12:30 Ashford Wanderers")
+        assert "Ashford Wanderers v Belmont" in user.line("· Ashford")
+
+
+async def test_a_toast_that_was_typed_past_gives_way(funded):
+    async with opened(funded) as user:
+        await user.press("b", "tab", "5", "enter")
+        await user.press("u")
+        assert user.toasts.startswith("Undone")
+        await user.press("b")
+        assert user.toasts == ""

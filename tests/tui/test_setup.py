@@ -18,6 +18,9 @@ async def test_the_first_run_downloads_and_sets_up(workspace, server, rows):
         await user.press("enter", "space", "enter")
         assert "private individuals" in user.text
         await user.press("enter")
+        assert "missing" in user.screen.list.text
+        await user.press("enter")
+        assert (user.toasts, "Try the demo" in user.text) == ("", False)  # Nothing in its way.
         await user.press(*"eur", "enter", "space", "enter", *"250", "enter")
         assert "Ashford" in user.text
         assert "bank €250.00" in user.text

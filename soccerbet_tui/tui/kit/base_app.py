@@ -16,6 +16,7 @@ from textual.worker import WorkerFailed
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services.accounts import bankroll
 from soccerbet_tui.services.bets import ledger_token
+from soccerbet_tui.services.week import week_token
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.jobs import Job
 from soccerbet_tui.tui.kit.ordered_keys import OrderedKeys
@@ -47,6 +48,7 @@ class BaseApp(OrderedKeys):
             self.register_theme(theme)
         self._take_in_changes()
         self._trouble = ""
+        self._notified = 0.0
 
     def on_mount(self) -> None:
         self.set_interval(_POLL_SECONDS, self.look_for_changes)
@@ -54,7 +56,7 @@ class BaseApp(OrderedKeys):
     def look_for_changes(self) -> None:
         """Notice what the command line, or a second copy of the app, has done."""
         try:
-            if self._seen != (ledger_token(self.workspace), self.workspace.settings):
+            if self._seen != self._stored():
                 self.data_changed()
             self._trouble = ""
         except UserError as error:
@@ -62,9 +64,16 @@ class BaseApp(OrderedKeys):
                 self._trouble = str(error)
                 self.complain(self._trouble)
 
+    def _stored(self) -> tuple[object, ...]:
+        """Matches wait for a job's end, or each file of a download would reload the screens."""
+        workspace = self.workspace
+        busy = any(job.label for job in self.running_jobs)
+        matches = self._seen[0] if busy else week_token(workspace)
+        return matches, ledger_token(workspace), workspace.settings
+
     def _take_in_changes(self) -> None:
         settings = self.workspace.settings
-        self._seen = ledger_token(self.workspace), settings
+        self._seen = week_token(self.workspace), ledger_token(self.workspace), settings
         self.bankroll = bankroll(self.workspace)
         chosen = settings.theme if settings.theme in THEMES else "dark"
         self.theme = TERMINAL if self.no_color else chosen
@@ -94,7 +103,14 @@ class BaseApp(OrderedKeys):
         """Always as plain text, and for long enough to be read."""
         text = "\n".join(map(plain, message.splitlines()))
         seconds = timeout or min(3 + len(text) / 20, 15)
+        self.clear_old_toasts()
+        self._notified = monotonic()
         super().notify(text, title=plain(title), severity=severity, timeout=seconds, markup=False)
+
+    def clear_old_toasts(self) -> None:
+        """Those that the user has typed past give way to a newer one, or to a dialog."""
+        if self._notifications and self._notified < self.last_typed:
+            self.clear_notifications()
 
     def ask(self, dialog: Screen[Any], then: Callable[[Any], object]) -> None:
         """Show a dialog, and pass on its answer unless it was cancelled."""

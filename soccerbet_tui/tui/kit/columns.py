@@ -7,6 +7,7 @@ from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fit_evenly, spans, wi
 
 _EVEN_FROM = 15  # In fewer cells, one whole name says more than two stubs.
 _WIDEST_GAP = 3
+_ROOM_PER_GAP = 24  # A wide table spreads out, rather than leave one gulf after its names.
 
 
 class Column(NamedTuple):
@@ -80,7 +81,9 @@ def lay_out(columns: Sequence[Column], natural: Sequence[int], room: int) -> Lay
 
     while len(widths) > 1 and needed() > room:
         del widths[max(widths, key=lambda place: (columns[place].drop, place))]
-    widest = _WIDEST_GAP if any(column.grow for column in columns) else 2
+    widest = (
+        max(_WIDEST_GAP, room // _ROOM_PER_GAP) if any(column.grow for column in columns) else 2
+    )
     gap = min(max((room - sum(widths.values())) // max(len(widths) - 1, 1), 1), widest)
     spare = room - sum(widths.values()) - gap * (len(widths) - 1)
     while spare < 0 and (cuttable := [place for place in widths if widths[place] > least(place)]):

@@ -210,7 +210,7 @@ class Reader(Dialog[None]):
     def __init__(
         self, title: str, rows: Sequence[Row], columns: Sequence[Column] = (Column(shrink=1),)
     ) -> None:
-        super().__init__(title, "↑ ↓ scroll · esc close")
+        super().__init__(title, "↑ ↓ scroll · enter or esc close")
         self.list = RowList(columns, cursor=False)
         self.list.show(rows)
 

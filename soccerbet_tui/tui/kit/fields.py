@@ -127,7 +127,6 @@ class Fields(Widget):
 
     DEFAULT_CSS = """
     Fields { layout: grid; grid-size: 2; grid-rows: 1; height: auto; }
-    Fields > TextView { height: 1; }
     """
     BINDINGS = [
         Binding("down", "app.focus_next", "next field", show=False),
@@ -149,9 +148,11 @@ class Fields(Widget):
         self.styles.grid_columns = f"{max(width_of(spans(f.label)) for f in fields) + 2} 1fr"
 
     def compose(self) -> ComposeResult:
-        for field in self._fields:
-            yield TextView(Span(field.label, "muted"))
-            yield self.inputs[field.name]
+        # One widget for all the labels, as each widget adds to the wait for a dialog.
+        labels = TextView(*(Span(field.label, "muted") for field in self._fields))
+        labels.styles.row_span = len(self._fields)
+        yield labels
+        yield from self.inputs.values()
 
     @property
     def texts(self) -> dict[str, str]:

@@ -26,6 +26,7 @@ Answer = TypeVar("Answer")
 class BaseScreen(Screen[None]):
     app: "BaseApp"
     HEADING = ""
+    SHOWS_BEHIND_DIALOGS = True
     ALLOW_IN_MAXIMIZED_VIEW = ".bar, .-textual-system"
     DEFAULT_CSS = "BaseScreen { overflow: hidden hidden; }"
     BINDINGS = [
@@ -157,6 +158,9 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
     def compose_body(self) -> ComposeResult:
         yield from ()
 
+    def on_mount(self) -> None:
+        self.app.clear_old_toasts()
+
     def on_unmount(self) -> None:
         self.jobs.cancel_all()
 
@@ -180,7 +184,8 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
         """A faint still of the screen beneath: tinting its colours costs more than the dialog."""
         if self._backdrop is None:
             beneath = list(takewhile(lambda screen: screen is not self, self.app.screen_stack))
-            self._backdrop = beneath[-1]._compositor.render_strips() if beneath else []
+            shown = beneath and getattr(beneath[-1], "SHOWS_BEHIND_DIALOGS", True)
+            self._backdrop = beneath[-1]._compositor.render_strips() if shown else []
         text = self._backdrop[y].text if y < len(self._backdrop) else ""
         return draw(self, [Span(text, "edge")])
 

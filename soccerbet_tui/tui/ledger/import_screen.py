@@ -29,13 +29,13 @@ _TITLE = "Import a bet history"
 _INTRO = "Your own spreadsheet (CSV or xlsx), Betfair's settled bets, or an export of ours."
 _DATES = {"": "as the file shows", "day-first": "day first", "month-first": "month first"}
 _BETS = [
-    Column("Date"),
-    Column("Match", shrink=6, grow=True),
+    Column("Date", drop=1),
+    Column("Match", shrink=6, grow=True, wants=16),
     Column("Selection", shrink=10),
     Column("Odds", right=True),
     Column("Stake", right=True),
-    Column("Account", shrink=8, drop=2),
-    Column("Status", drop=1),
+    Column("Account", shrink=8, drop=3),
+    Column("Status", drop=2),
     Column("Profit", right=True),
 ]
 _UNUSED = "not used"

@@ -24,7 +24,7 @@ from soccerbet_tui.tui.main.keys import key_for
 
 _COLUMNS = [
     Column(right=True, drop=4),
-    Column(shrink=9, grow=True, wants=16),
+    Column(shrink=9, grow=True, wants=22),
     Column(shrink=10),
     Column(right=True, drop=3),
     Column(right=True, drop=2),
@@ -100,8 +100,9 @@ class BankrollPane(Pane):
         parts: list[tuple[Styled, int]] = [
             (spans(Span("profit ", "muted"), formats.profit(tally.profit)), 0)
         ]
-        if tally.yield_ is not None:
-            interval = tally.yield_interval
+        interval = tally.yield_interval
+        # With a margin of more than the whole stake, a yield says nothing.
+        if tally.yield_ is not None and not (interval and interval.high - interval.value >= 1):
             margin = Span(f" ±{interval.high - interval.value:.0%}" if interval else "", "muted")
             parts.append((spans(Span("yield ", "muted"), signed_percent(tally.yield_), margin), 2))
         if tally.clv is not None:

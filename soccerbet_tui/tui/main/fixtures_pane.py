@@ -5,16 +5,18 @@ from itertools import groupby
 
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.tui.kit.columns import Column, Row
+from soccerbet_tui.tui.kit.columns import Column, Row, lay_out, natural_widths
 from soccerbet_tui.tui.kit.formats import HELD_MARK
 from soccerbet_tui.tui.kit.rows import RowList
-from soccerbet_tui.tui.kit.spans import Span, Styled
+from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans
 from soccerbet_tui.tui.kit.widgets import Pane
 from soccerbet_tui.tui.main.tips import TipFormats
 
 _SHADES = (("━", "home"), ("─", "draw"), ("━", "away"))
 _LEGEND = "◆ value  ◇ lead  ● your bet"
-_WIDE = 84
+_BAR_CELLS = (5, 16)
+_WHOLE_NAME = 18
+_NARROW = 54
 
 
 def result_bar(result: tuple[float, float, float], width: int) -> list[Span]:
@@ -41,24 +43,15 @@ class FixturesPane(Pane):
     ) -> None:
         self._shown = fixtures, held, formats
         width = self.size.width
-        bar = 16 if width >= _WIDE else 10 if width >= 64 else 8 if width >= 44 else 6
-        rows = []
-        for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
-            for place, fixture in enumerate(same_day):
-                marks = [formats.marks[fixture.tier]] if fixture.tier and formats.marks else []
-                marks += [HELD_MARK] if fixture.match.match_id in held else []
-                cells = [
-                    Span("" if place else f"{day:%a}", "accent"),
-                    _when(fixture, formats),
-                    fixture.match.home,
-                    fixture.match.away,
-                    *_chances(fixture, bar),
-                    *(_best_odds(fixture, formats) if width >= _WIDE else ("", "", "")),
-                    marks,
-                ]
-                rows.append(Row(fixture.match.match_id, cells))
         played = any(fixture.match.score or fixture.match.postponed for fixture in fixtures)
-        self.list.show(rows, columns=_columns(played), empty=empty, key=match_id)
+        columns, rows = _columns(played, width), _rows(fixtures, held, formats, _BAR_CELLS[0])
+        # The clubs' names come first, then the figures, and the bar has what is left.
+        natural = natural_widths(columns, [list(map(spans, row.cells)) for row in rows])
+        layout = lay_out(columns, natural, width - 2)
+        spare = width - 1 - sum(natural[place] + 1 for place in layout.widths)
+        if spare > 0:
+            rows = _rows(fixtures, held, formats, min(_BAR_CELLS[0] + spare, _BAR_CELLS[1]))
+        self.list.show(rows, columns=columns, empty=empty, key=match_id)
         self.set_title("1 Fixtures", _LEGEND if fixtures else "")
 
     def on_resize(self) -> None:
@@ -66,15 +59,38 @@ class FixturesPane(Pane):
             self.show(*self._shown)
 
 
-def _columns(played: bool) -> list[Column]:
+def _rows(
+    fixtures: list[Fixture], held: Collection[str], formats: TipFormats, bar: int
+) -> list[Row]:
+    rows = []
+    for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
+        for place, fixture in enumerate(same_day):
+            marks = [formats.marks[fixture.tier]] if fixture.tier and formats.marks else []
+            marks += [HELD_MARK] if fixture.match.match_id in held else []
+            cells = [
+                Span("" if place else f"{day:%a}", "accent"),
+                _when(fixture, formats),
+                fixture.match.home,
+                fixture.match.away,
+                *_chances(fixture, bar),
+                _best_odds(fixture, formats),
+                marks,
+            ]
+            rows.append(Row(fixture.match.match_id, cells))
+    return rows
+
+
+def _columns(played: bool, width: int) -> list[Column]:
+    """In a narrow pane, names are cut sooner than lose the day or the bar."""
+    names = _WHOLE_NAME if width >= _NARROW else 0
     return [
         Column(drop=2 if played else 0),
         Column(drop=0 if played else 2),
-        Column("home", shrink=8, grow=True),
-        Column("away", shrink=8, grow=True),
+        Column("home", shrink=9, grow=True, wants=names),
+        Column("away", shrink=9, grow=True, wants=names),
         Column(drop=1),
         Column(" H  D  A", drop=3),
-        *(Column(side, right=True, drop=4) for side in "1X2"),
+        Column("best odds", right=True, drop=4),
         Column(),
     ]
 
@@ -98,9 +114,11 @@ def _chances(fixture: Fixture, bar: int) -> tuple[Styled, Styled]:
     return result_bar(result, bar), Span(figures, "muted")
 
 
-def _best_odds(fixture: Fixture, formats: TipFormats) -> list[Styled]:
+def _best_odds(fixture: Fixture, formats: TipFormats) -> Styled:
+    """One cell, so that the three prices are shown or left out together."""
     best = {verdict.selection: verdict for verdict in reversed(fixture.verdicts)}
-    return [
-        Span(formats.odds(v.odds), formats.tone(v)) if v else ""
+    prices = [
+        [Span(formats.odds(v.odds).rjust(5), formats.tone(v)) if v else Span(" " * 5)]
         for v in map(best.get, (HOME, DRAW, AWAY))
     ]
+    return joined(prices, " ") if best else ""

@@ -146,7 +146,8 @@ class MatchPane(Pane):
             return books.book_rows(fixture, self._formats), books.COLUMNS, None
         if tab == "models":
             rows = model_rows.model_rows(match, self._model_views(fixture), fixture.model.name)
-            return rows, model_rows.COLUMNS, None
+            mine = None if self.list.key in model_rows.ORDER else fixture.model.name
+            return rows, model_rows.COLUMNS, mine
         airy = self.size.height >= _AIRY_HEIGHT
         rows = markets.market_rows(fixture, self._marked, self._formats, airy)
         if forecast and (behind := model_rows.explanation(match, forecast)):

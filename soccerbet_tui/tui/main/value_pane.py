@@ -131,7 +131,7 @@ def _columns(width: int) -> list[Column]:
         Column(),
         Column(drop=5),
         Column(drop=4),
-        Column(shrink=8, grow=True, wants=26 if width >= 74 else 17),
+        Column(shrink=8, grow=True, wants=28 if width >= 64 else 17),
         Column(),
         Column(right=True),
         Column(shrink=7, drop=2),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from soccerbet_tui.core.cutoff import round_start
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.selections import Selection
 from soccerbet_tui.core.text import counted
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 # Matches start and prices age while the app sits open.
 _TICK_SECONDS = 20
 _PAUSE_SECONDS = 1
-_WIDE = 190
+_WIDE, _NARROW = 190, 110
 _TOP_HEIGHT = 13  # Room for ten fixtures at 80x24.
 
 
@@ -83,7 +84,8 @@ class WeekView(BaseScreen):
 
     def on_resize(self) -> None:
         width, height = self.app.size
-        self.styles.grid_columns = "44fr 14fr 42fr" if width >= _WIDE else "48fr 10fr 42fr"
+        fixtures, bankroll = 44 if width >= _WIDE else 48, 38 if _NARROW <= width < _WIDE else 42
+        self.styles.grid_columns = f"{fixtures}fr {100 - fixtures - bankroll}fr {bankroll}fr"
         self.styles.grid_rows = f"{max(height // 2 - 1, min(_TOP_HEIGHT, height * 3 // 5))} 1fr"
 
     def on_unmount(self) -> None:
@@ -220,8 +222,7 @@ class WeekView(BaseScreen):
             empty = f"No matches here. Press {refresh} to download them, or {add} to import files."
         matches = {fixture.match.match_id: fixture.match for fixture in self.round.fixtures}
         if match_id not in matches and self.fixtures.list.key not in matches:
-            coming = (key for key, m in matches.items() if not m.has_started(self.formats.now))
-            match_id = next(coming, None)
+            match_id = _next_up(matches.values(), self.formats.now)
         self.fixtures.show(
             self.round.fixtures, self.held, self.formats, empty=empty, match_id=match_id
         )
@@ -291,3 +292,9 @@ class WeekView(BaseScreen):
             arrived,
             failed=arrived,
         )
+
+
+def _next_up(matches: Collection[Match], now: datetime) -> str | None:
+    """The next match to start, or else one that is under way."""
+    unfinished = [m for m in matches if not m.postponed and not m.has_finished(now)]
+    return min(unfinished, key=lambda m: m.has_started(now)).match_id if unfinished else None

@@ -6,13 +6,14 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services import live
 from soccerbet_tui.services.sync import TERMS, note_terms_shown, sync, terms_due
 from soccerbet_tui.services.sync_report import SyncReport
-from soccerbet_tui.tui.kit.dialogs import Confirm
+from soccerbet_tui.tui.kit.columns import note
+from soccerbet_tui.tui.kit.dialogs import Confirm, Reader
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.setup.club_names import ask_about_names
 
 _JOB = "download"
-_LINES_SHOWN = 4
+_LONGEST_TOAST = 240
 
 
 def download(
@@ -77,15 +78,29 @@ def fetch_live(screen: BaseScreen) -> None:
 
 
 def announce(
-    screen: BaseScreen, report: SyncReport, more: Sequence[str] = (), *, ask: bool = True
+    screen: BaseScreen,
+    report: SyncReport,
+    more: Sequence[str] = (),
+    then: Callable[[], object] | None = None,
 ) -> None:
-    lines = [report.outcome, *report.lines()[-_LINES_SHOWN:], *more]
-    screen.notify(
-        "\n".join(filter(None, lines)), severity="error" if report.failed else "information"
-    )
+    """`then` is called once the user has seen the outcome. A long one is no toast."""
+
+    def seen(_: object = None) -> None:
+        if then:
+            then()
+        elif report.questions and screen.is_active:
+            ask_about_names(screen)
+
     screen.app.data_changed()
-    if ask and report.questions and screen.is_active:
-        ask_about_names(screen)
+    lines = list(filter(None, (report.outcome, *report.lines(), *more)))
+    text = "\n".join(lines)
+    if len(text) > _LONGEST_TOAST and screen.is_active:
+        rows = [note(part) for line in lines for part in ("", line)]
+        screen.app.push_screen(Reader("Download", rows), seen)
+    else:
+        brief = text if len(text) <= _LONGEST_TOAST else report.summary
+        screen.notify(brief, severity="error" if report.failed else "information")
+        seen()
 
 
 def _refuse_if_busy(screen: BaseScreen) -> None:

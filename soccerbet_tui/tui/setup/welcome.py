@@ -46,6 +46,7 @@ def is_new(workspace: Workspace) -> bool:
 class WelcomeScreen(BaseScreen):
     app: "SoccerbetApp"
     HEADING = "Welcome"
+    SHOWS_BEHIND_DIALOGS = False  # One box across another is hard to read.
     DEFAULT_CSS = """
     WelcomeScreen {
         align: center middle;
@@ -87,8 +88,7 @@ class WelcomeScreen(BaseScreen):
 
     def _downloaded(self, report: SyncReport) -> None:
         if report.leagues:
-            downloads.announce(self, report, ask=False)
-            self._ask_currency()
+            downloads.announce(self, report, then=self._ask_currency)
         else:
             self._failed(f"The download failed: {next(iter(report.failures), report.summary)}")
 

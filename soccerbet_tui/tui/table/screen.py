@@ -103,8 +103,10 @@ class TableScreen(BaseScreen):
         self._redraw()
         self.header.refresh()
         self.jobs.cancel("season")
-        if table.records:
-            self.jobs.start("season", self._rate, self._rated, failed=self._failed)
+        if table.records:  # After the paint, which would otherwise share the interpreter with it.
+            self.call_after_refresh(
+                self.jobs.start, "season", self._rate, self._rated, failed=self._failed
+            )
 
     def _rate(self, _: Progress) -> tuple["Strengths", list["ClubProfile"]]:
         from soccerbet_tui.services.club_profiles import club_profiles
