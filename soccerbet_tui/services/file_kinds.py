@@ -15,6 +15,7 @@ from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.match_columns import Layout, layout_of
 from soccerbet_tui.sources.table import Table, read_tables
 from soccerbet_tui.sources.unpacking import LARGE_BYTES, decode
+from soccerbet_tui.store.saved import fingerprint, read_saved, save
 
 Later = Callable[[ImportReport, Progress], FileOutcome]  # To run once the matches are stored.
 
@@ -24,11 +25,19 @@ _FIRST_ROWS = 2_000
 
 
 def read_by_kind(
-    workspace: Workspace, name: str, raw: bytes, options: ImportOptions, leagues: Sequence[str]
+    workspace: Workspace,
+    name: str,
+    raw: bytes,
+    digest: str,
+    options: ImportOptions,
+    leagues: Sequence[str],
 ) -> list[Listing] | Later:
     """Matches are read now. `leagues` are those of the files read before this one."""
     from soccerbet_tui.sources import history_columns, match_files, match_rows, openfootball
 
+    as_extras = (f"xG or players:{name}", fingerprint(digest, options.known_from))
+    if read_saved(workspace.cache, *as_extras) is not None:
+        return lambda *_: FileOutcome(name, "unchanged")
     history = partial(_import_history, workspace, name, raw, options)
     if opening := _JSON.match(decode(raw[:_OPENING])):
         return [openfootball.read_schedule(raw)] if opening[1] else history
@@ -48,7 +57,7 @@ def read_by_kind(
             match_files.tables_of_matches(tables)
         tables = read_tables(raw)
     if extras := list(filter(is_extra, tables)):
-        return partial(_import_extras, workspace, name, extras, options)
+        return partial(_import_extras, workspace, name, extras, as_extras, options)
     zone = options.timezone or workspace.settings.timezone
     own = [*own_leagues(workspace), *(code for code in leagues if code not in LEAGUES)]
     choices = (options.league, options.dates, ZoneInfo(zone) if zone else None, own)
@@ -59,6 +68,7 @@ def _import_extras(
     workspace: Workspace,
     name: str,
     tables: Sequence[Table],
+    key: tuple[str, str],
     options: ImportOptions,
     report: ImportReport,
     progress: Progress,
@@ -67,6 +77,7 @@ def _import_extras(
         return FileOutcome(name, "imported", "xG or players")
     with workspace.cache.transaction():
         parts = [extra_files.import_table(workspace, table, options) for table in tables]
+        save(workspace.cache, [(*key, b"")])
     notes = tuple(note for _, its_notes in parts for note in its_notes)
     return FileOutcome(name, "imported", "; ".join(summary for summary, _ in parts), notes)
 

@@ -160,7 +160,9 @@ class _Import:
         if leagues := imported_files.leagues_of(self._workspace.cache, digest):
             self._leagues |= dict.fromkeys(leagues)
             return FileOutcome(file.name, "unchanged")
-        content = read_by_kind(self._workspace, file.name, raw, self._options, list(self._leagues))
+        content = read_by_kind(
+            self._workspace, file.name, raw, digest, self._options, list(self._leagues)
+        )
         if not isinstance(content, list):
             self._later.append((file, content))
             return None

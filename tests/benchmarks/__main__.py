@@ -8,11 +8,11 @@ It prints Markdown tables. Each command is a whole process, timed with its peak 
 import csv
 import io
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from soccerbet_tui.core.clock import parse_moment
@@ -50,15 +50,9 @@ class Bench:
         """Seconds, peak MB and what it printed."""
         options = ("--data-dir", self.folder, "--as-of", as_of)
         command = [sys.executable, "-m", "soccerbet_tui", *options, *arguments]
-        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
-            start = time.perf_counter()
-            process = subprocess.Popen(command, stdout=output, stderr=messages, env=ENVIRONMENT)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            process.returncode = status
-            output.seek(0), messages.seek(0)
-            assert status == 0, (arguments, messages.read()[-2000:])
-            return seconds, app.megabytes(usage), output.read(100_000)
+        done = subprocess.run(app.weighed(command), capture_output=True, env=ENVIRONMENT)
+        assert done.returncode == 0, (arguments, done.stderr[-2000:])
+        return *app.last_weighed(), done.stdout[:100_000].decode(errors="replace")
 
     def time(self, label, *arguments, repeats=1, **options):
         seconds, peaks, _ = zip(
@@ -89,6 +83,15 @@ def fill(bench, size):
     workspace.update_settings(leagues=tuple(DIVISIONS))
     make_ledger(workspace, BETS[size])
     workspace.close()
+
+
+def time_first_opening(bench):
+    """On a copy, since the app works out and keeps its model's track record."""
+    copy = shutil.copytree(bench.folder, bench.scratch / "copy")
+    app.warmed(copy, app.AS_OF, weigh=True).close()
+    seconds, peak = app.last_weighed()
+    bench.rows["App: first opening, to its track record"] = f"{seconds:.1f} s, {peak:,.0f} MB"
+    shutil.rmtree(copy)
 
 
 def time_commands(bench):
@@ -135,6 +138,7 @@ def main(sizes):
         with tempfile.TemporaryDirectory() as scratch:
             bench = Bench(Path(scratch))
             fill(bench, size)
+            time_first_opening(bench)
             time_commands(bench)
             time_app(bench)
             results[size] = bench.rows

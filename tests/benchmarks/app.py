@@ -46,6 +46,14 @@ PRICED = r"\d\d\.\d%"
 MATCH_DRAWN = "goals"
 ESCAPE = "\x1b[27u"  # Unlike a lone ESC byte, this needs no wait to be recognised.
 _BYTECODE = tempfile.TemporaryDirectory()
+_WEIGHT = Path(_BYTECODE.name, "weight")
+_WEIGH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
+open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_maxrss}")
+sys.exit(bool(status))
+"""
 DOWNLOADED = ("N1", "B1", "P1", "T1", "G1")
 
 
@@ -62,9 +70,15 @@ def environment(football_data="http://127.0.0.1:9"):
     }
 
 
-def megabytes(usage):
-    """A child's peak is never below its parent's size when it was started."""
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def weighed(command):
+    """The command under a small parent, since a child's peak memory starts at its parent's size."""
+    return [sys.executable, "-S", "-c", _WEIGH, _WEIGHT, *command]
+
+
+def last_weighed():
+    """That command's seconds and peak MB."""
+    seconds, peak = map(float, _WEIGHT.read_text().split())
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 class Terminal:
@@ -98,14 +112,11 @@ class Terminal:
             pass
 
     def close(self):
-        """Quit, and return the peak memory in MB."""
         os.write(self._ours, b"\x11" if "-m" in self.process.args else b"q")
         self.rest(quiet=5)
-        _, status, usage = os.wait4(self.process.pid, 0)
-        self.process.returncode = os.waitstatus_to_exitcode(status)
+        self.process.wait()
         os.close(self._ours)
         assert self.process.returncode == 0, self.seen[-500:]
-        return megabytes(usage)
 
     def _read(self, patience):
         try:
@@ -117,9 +128,9 @@ class Terminal:
         return bool(text)
 
 
-def launch(folder, as_of, **options):
+def launch(folder, as_of, weigh=False, **options):
     command = [sys.executable, "-m", "soccerbet_tui", "--data-dir", str(folder), "--as-of", as_of]
-    return Terminal(command, **options)
+    return Terminal(weighed(command) if weigh else command, **options)
 
 
 def warmed(folder, as_of, **options):
@@ -162,14 +173,15 @@ def key_times(folder, as_of=AS_OF, repeats=5):
         "palette": [(":", "Commands"), (ESCAPE, "Fixtures")],
         "help": [("?", "glossary"), (ESCAPE, "Fixtures")],
     }
-    app = warmed(folder, as_of)
+    app = warmed(folder, as_of, weigh=True)
     app.press("[", "‹"), app.press("0g", "‹"), app.rest(quiet=1)
     times = {name: [] for name in steps}
     for name, presses in steps.items():
         for keys, answer in presses * repeats:
             times[name].append(app.press(keys, answer))
             app.rest(quiet=0.2)
-    return times, app.close()
+    app.close()
+    return times, last_weighed()[1]
 
 
 def busy_key_times(folder, as_of=AS_OF):

@@ -169,3 +169,10 @@ def test_the_samples_join_and_give_the_regressions_every_feature(workspace, run,
     assert not np.isnan(table.xg).any()
     assert not np.isnan(attach_squads(workspace, table).squads[-10:]).any()
     assert forecasts.notes[-1].startswith("Used odds, form, xG, squads.")
+
+
+def test_an_unchanged_file_is_not_read_again(run):
+    players = Path(__file__).parents[2] / "data" / "players.csv"
+    run("import", players)
+    assert "1 unchanged" in run("import", players).stderr
+    assert "1 file imported" in run("import", players, "--known-from", "2025-08-01").stderr
