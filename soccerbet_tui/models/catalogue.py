@@ -43,10 +43,10 @@ MODELS = {
             "The market, nudged by ratings",
             anchored=True,
             proven=frozenset(PRICED_MARKETS),
-            version=4,
+            version=5,
         ),
         ModelInfo(
-            "ratings", "ratings:Ratings", "Club strengths read from past closing prices", version=3
+            "ratings", "ratings:Ratings", "Club strengths read from past closing prices", version=4
         ),
         ModelInfo(
             "market",

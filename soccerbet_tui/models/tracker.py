@@ -47,7 +47,7 @@ class Tracker:
         self._run_in = RunIn(table)
         self._traits = np.zeros((len(_TRAIT_SIGNS), len(table.clubs)))
         self._fading = -1 / np.concatenate([tuning.FORM_DAYS, tuning.SIGNAL_DAYS])[:, None]
-        self._learned = 0
+        self._learned = self._season = 0
 
     def learn(self, past: MatchTable, detail_from: int) -> list[Lesson]:
         """Take in the rows not yet seen. Rounds from `detail_from` go singly, and are lessons."""
@@ -86,7 +86,8 @@ class Tracker:
         home, away = teams.T
         ahead = np.maximum(days - clubs.day, 0)
         view = np.zeros((VIEW_ROWS, len(days)))
-        traits = self._traits.take(home, 1) + _TRAIT_SIGNS * self._traits.take(away, 1)
+        own = self._traits_in(clubs.season)
+        traits = own.take(home, 1) + _TRAIT_SIGNS * own.take(away, 1)
         view[_TRAITS] = traits * np.exp(self._fading * ahead)
         view[VARIANCE] = clubs.variance(slots)
         numbers = view[OUTLOOK]
@@ -103,12 +104,22 @@ class Tracker:
 
     def leans(self, clubs: ClubFilter, members: Ints) -> Floats:
         """These clubs' strength and form together, as at the last round learned."""
-        leans: Floats = clubs.mean[LEAN, clubs.club_slots(members)] + self._traits[LEAN, members]
+        form = self._traits_in(clubs.season)[LEAN, members]
+        leans: Floats = clubs.mean[LEAN, clubs.club_slots(members)] + form
         return leans
+
+    def _traits_in(self, season: int) -> Floats:
+        """Form ends with its season, whose last prices reflect rested players and dead matches."""
+        if season == self._season:
+            return self._traits
+        traits = self._traits.copy()
+        traits[OUTLOOK] = 0
+        return traits
 
     def _step(self, season: int, leagues: Ints, teams: Ints, days: Ints, seen: Evidence) -> Floats:
         clubs = self.filter
         clubs.admit(season, leagues, teams)
+        self._traits, self._season = self._traits_in(season), season
         slots = clubs.slots(leagues, teams)
         view = self.view_from(clubs, slots, teams, days)
         self._traits *= np.exp(self._fading * (days[0] - clubs.day))

@@ -3,7 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from soccerbet_tui.core import grids
 from soccerbet_tui.core.cutoff import cutoff_day
+from soccerbet_tui.core.forecasts import Forecasts
 from soccerbet_tui.evaluation.replay import replay
 from soccerbet_tui.models.ratings import Ratings
 from soccerbet_tui.models.run_in import ANYTHING, LATE, SURVIVAL, TITLE, RunIn
@@ -63,6 +65,33 @@ def test_next_season_s_fixtures_do_not_disturb_this_season_s():
     together = replay(Ratings, TABLE, TABLE.day >= today, today)
     np.testing.assert_allclose(together.values[this_season], alone.values[this_season])
     assert together.covered[TABLE.season == LAST].all()
+
+
+def test_a_slump_in_a_season_s_last_prices_counts_for_less_in_the_next():
+    club, opening = 3, TABLE.day[TABLE.season == LAST][0]
+    side = (TABLE.teams == club) @ (1, -1)
+    rested = np.flatnonzero((side != 0) & (TABLE.season == LAST - 1))[-3:]
+    goals = TABLE.closing.goals[rested]
+    goals[:, :2] *= np.exp(0.2 * side[rested, None] * (-1, 1))
+    closing = Forecasts(TABLE.closing.values.copy())
+    closing.result[rested] = grids.from_goals(goals).result
+    slumped = replace(TABLE, closing=closing)
+
+    def drop(season):
+        before, after = (
+            league_strengths(table, "E0", season, np.arange(9), opening).rating[club]
+            for table in (TABLE, slumped)
+        )
+        return before - after
+
+    assert 0 < drop(LAST) < 0.75 * drop(LAST - 1)
+
+
+def test_form_does_not_reach_across_the_summer():
+    wanted = cutoff_day(TABLE.day) == cutoff_day(TABLE.day[TABLE.season == LAST][0])
+    later = replace(TABLE, day=TABLE.day + 28 * (TABLE.season == LAST))
+    soon, late = (replay(Ratings, table, wanted, LATER)[wanted] for table in (TABLE, later))
+    np.testing.assert_allclose(soon.result, late.result)
 
 
 def test_strengths_give_back_the_true_rates():
