@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from operator import ne
+from operator import itemgetter, ne
 from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.bet_rules import checked
@@ -23,6 +23,7 @@ from soccerbet_tui.sources.history import History
 from soccerbet_tui.sources.history_columns import HistoryOptions, guess_columns, is_history
 from soccerbet_tui.sources.history_sheet import SheetReader
 from soccerbet_tui.sources.table import Table, read_tables
+from soccerbet_tui.store.accounts import standing_movements
 from soccerbet_tui.store.actions import versions_of
 from soccerbet_tui.store.bets import Outline, outlines, removed_keys
 
@@ -164,7 +165,27 @@ def _report(workspace: Workspace, history: History, *, preview: bool) -> History
         *(line for key, line in history.disagreements.items() if key in changed),
     ]
     already = len(keys) - len(changed) - len(movements)
-    return HistoryReport(bets, movements, finished, already, disagreements, history.notes, preview)
+    notes = [*history.notes, *_already_reconciled(workspace, bets, movements)]
+    return HistoryReport(bets, movements, finished, already, disagreements, notes, preview)
+
+
+def _already_reconciled(
+    workspace: Workspace, bets: list[Bet], movements: list[Movement]
+) -> list[str]:
+    """A balance that was matched to the bookmaker's had the older rows in it already."""
+    rows = [(bet.account, bet.placed_at) for bet in bets if not bet.paper]
+    rows += [(movement.account, movement.at) for movement in movements]
+    earliest = {account_key(name): at for name, at in sorted(rows, key=itemgetter(1), reverse=True)}
+    accounts = {
+        movement.account
+        for movement in standing_movements(workspace.records)
+        if movement.kind is EntryKind.ADJUSTMENT
+        and earliest.get(account_key(movement.account), movement.at) < movement.at
+    }
+    return [
+        f"Some rows are older than {account}'s last reconciling. Reconcile it again afterwards."
+        for account in sorted(accounts)
+    ]
 
 
 def _takes_result(workspace: Workspace, bet: Bet, row: Bet) -> bool:

@@ -41,6 +41,14 @@ def test_the_sample_spreadsheet(run, workspace):
     assert "Row 12, Denholm v Ashford: its profit of +8.80 is kept; we make it +8.00" in said
 
 
+def test_rows_older_than_a_reconciling_ask_for_another(run, workspace):
+    run("--as-of", "2026-02-10", "deposit", "100", "--account", "Bet365")
+    run("--as-of", "2026-02-10", "account", "reconcile", "90", "--account", "Bet365")
+    assert "Reconcile it again" in bring(workspace, WON, preview=True).notes[-1]
+    for other in (WON.replace("02-07", "02-14"), WON.replace("Bet365", "Coral")):
+        assert bring(workspace, other, preview=True).notes == []
+
+
 def test_betfair_is_charged_commission_on_each_market(run, workspace):
     run("import", DATA / "betfair-bets.csv")
     assert endings(workspace) == [("won", 50_00), ("lost", -10_00), ("won", 25_00), ("lost", -8_00)]
