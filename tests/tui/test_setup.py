@@ -21,7 +21,9 @@ async def test_the_first_run_downloads_and_sets_up(workspace, server, rows):
         assert "missing" in user.screen.list.text
         await user.press("enter")
         assert (user.toasts, "Try the demo" in user.text) == ("", False)  # Nothing in its way.
-        await user.press(*"eur", "enter", "space", "enter", *"250", "enter")
+        await user.press(*"euros", "enter")
+        assert "Currency: Use a three-letter code" in user.text
+        await user.press("ctrl+u", *"eur", "enter", "space", "enter", *"250", "enter")
         assert "Ashford" in user.text
         assert "bank €250.00" in user.text
     assert (workspace.settings.leagues, workspace.settings.books) == (("E0",), ("bet365",))
@@ -144,7 +146,7 @@ async def test_settings_are_checked_saved_and_take_effect(workspace):
 
 async def test_a_key_can_be_remapped_but_not_onto_another(workspace):
     store_weekend(workspace)
-    async with opened(workspace) as user:
+    async with opened(workspace, size=(80, 24)) as user:
         await user.press("S", "3", "enter", "j", "enter")
         assert "j is taken" in user.text
         await user.press("ctrl+u", *"x f5", "enter", "escape")

@@ -1,7 +1,7 @@
 """The header, and the footer that shows keys or the progress of a job."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from textual import events
 from textual.binding import ActiveBinding, Binding
@@ -80,7 +80,7 @@ class Footer(Widget):
     def _keys(self, elsewhere: Span) -> list[Span]:
         # Bindings with one description, such as a pair for back and forward, share a hint.
         shown: dict[str, dict[str, ActiveBinding]] = {}
-        for active in self.screen.active_bindings.values():
+        for active in _as_declared(self.screen.active_bindings.values()):
             if active.binding.show and active.enabled:
                 shown.setdefault(active.binding.description, {}).setdefault(
                     active.binding.action, active
@@ -114,6 +114,15 @@ def progress_text(job: Job) -> str:
 
 def _spinner() -> str:
     return _SPINNER[int(time.monotonic() * 10) % len(_SPINNER)]
+
+
+def _as_declared(actives: Collection[ActiveBinding]) -> list[ActiveBinding]:
+    """Textual moves a remapped key to the end, where its hint would be the first to go."""
+    places: dict[str | None, int] = {}
+    for node in dict.fromkeys(active.node for active in actives):
+        for _, binding in node._merged_bindings or ():
+            places.setdefault(binding.id or binding.action, len(places))
+    return sorted(actives, key=lambda each: places.get(each.binding.id or each.binding.action, 0))
 
 
 def _rank(binding: Binding) -> int:

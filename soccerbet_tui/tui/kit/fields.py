@@ -171,7 +171,8 @@ class Fields(Widget):
             except UserError as error:
                 if focus:
                     self.screen.set_focus(self.inputs[field.name])
-                raise UserError(f"{field.label}: {error}") from None
+                why = str(error).removeprefix(f"{field.name}: ")  # A setting names itself.
+                raise UserError(f"{field.label}: {why}") from None
         return values
 
     def on_input_changed(self) -> None:

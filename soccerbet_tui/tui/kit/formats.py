@@ -84,7 +84,7 @@ def percent(rate: float | None, places: int = 1) -> str:
 def signed_percent(rate: float | None) -> Span:
     if rate is None or math.isnan(rate):
         return Span("")
-    return Span(f"{rate:+.1%}", sign_tone(rate))
+    return Span(f"{rate:+.1%}", sign_tone(rate)) if round(rate, 3) else Span("0.0%")
 
 
 def day_text(day: date, *, year: bool = False) -> str:

@@ -70,7 +70,8 @@ def headline(backtest: "Backtest", formats: Formats) -> list[Styled]:
         _figure("yield", _strong(total.yield_), _interval(total.yield_low, total.yield_high)),
     ]
     sentence = Span(f"{verdict[0].upper()}{verdict[1:]}.", "warning" if doubt else "muted")
-    return [joined(money), joined(edges), sentence]
+    left_out = [Span(backtest.left_out(), "muted")] if backtest.left_out() else []
+    return [joined(money), joined(edges), sentence, *left_out]
 
 
 def _claim(edge: float | None) -> str:

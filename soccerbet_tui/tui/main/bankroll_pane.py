@@ -24,7 +24,7 @@ from soccerbet_tui.tui.main.keys import key_for
 
 _COLUMNS = [
     Column(right=True, drop=4),
-    Column(shrink=9, grow=True, wants=22),
+    Column(shrink=4, grow=True, wants=22),
     Column(shrink=10),
     Column(right=True, drop=3),
     Column(right=True, drop=2),

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 # Matches start and prices age while the app sits open.
 _TICK_SECONDS = 20
 _PAUSE_SECONDS = 1
-_WIDE, _NARROW = 190, 110
+_COLUMNS = ((190, "44fr 14fr 42fr"), (110, "48fr 14fr 38fr"), (0, "48fr 12fr 40fr"))
 _TOP_HEIGHT = 13  # Room for ten fixtures at 80x24.
 
 
@@ -84,8 +84,7 @@ class WeekView(BaseScreen):
 
     def on_resize(self) -> None:
         width, height = self.app.size
-        fixtures, bankroll = 44 if width >= _WIDE else 48, 38 if _NARROW <= width < _WIDE else 42
-        self.styles.grid_columns = f"{fixtures}fr {100 - fixtures - bankroll}fr {bankroll}fr"
+        self.styles.grid_columns = next(shares for least, shares in _COLUMNS if width >= least)
         self.styles.grid_rows = f"{max(height // 2 - 1, min(_TOP_HEIGHT, height * 3 // 5))} 1fr"
 
     def on_unmount(self) -> None:

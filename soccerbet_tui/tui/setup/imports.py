@@ -85,7 +85,7 @@ def _fields() -> list[Field]:
         ),
         Field("league", "League", placeholder="if the file names none"),
         Field("dates", "Dates", choices=_ORDERS),
-        Field("zone", "Time zone", "", lambda x: read_setting("timezone", x), "if not yours"),
+        Field("timezone", "Time zone", "", lambda x: read_setting("timezone", x), "if not yours"),
         Field("known", "Known from", "", lambda x: x and parse_moment(x).date(), "for players"),
     ]
 
@@ -97,4 +97,4 @@ def _request(values: dict[str, Any]) -> tuple[Path, ImportOptions]:
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
     dates, known = values["dates"] or None, values["known"] or None
-    return path, ImportOptions(values["league"], dates, values["zone"], known)
+    return path, ImportOptions(values["league"], dates, values["timezone"], known)

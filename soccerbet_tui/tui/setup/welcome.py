@@ -1,5 +1,6 @@
 """The first run: get some matches, then the currency, the bookmakers and a bankroll."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from textual.app import ComposeResult
@@ -17,7 +18,7 @@ from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.dialogs import Form, Picker
 from soccerbet_tui.tui.kit.fields import Field
 from soccerbet_tui.tui.kit.rows import RowList
-from soccerbet_tui.tui.kit.screen import BaseScreen
+from soccerbet_tui.tui.kit.screen import BaseScreen, Dialog
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane, TextView
 from soccerbet_tui.tui.ledger.money_form import MoneyForm
@@ -128,7 +129,7 @@ class WelcomeScreen(BaseScreen):
         def save(values: dict[str, Any]) -> object:
             return self.workspace.update_settings(**values)
 
-        self.app.push_screen(Form("1 of 3: your money", fields, save, verb="next"), self._ask_books)
+        self._step(Form("1 of 3: your money", fields, save, verb="go on"), self._ask_books)
 
     def _ask_books(self, _: object) -> None:
         rows = [
@@ -139,14 +140,19 @@ class WelcomeScreen(BaseScreen):
         columns = [Column(grow=True), Column()]
         ticked = self.workspace.settings.books
         picker = Picker("2 of 3: your bookmakers", rows, columns, ticked=ticked, intro=[intro])
-        self.app.push_screen(picker, self._ask_deposit)
+        self._step(picker, self._ask_deposit)
 
     def _ask_deposit(self, books: list[str] | None) -> None:
         if books is not None:
             self.workspace.update_settings(books=tuple(books))
         form = MoneyForm(self.workspace)
-        form.box.set_title("3 of 3: a first deposit", "enter record · tab next · esc skip")
-        self.app.push_screen(form, self._finish)
+        form.box.set_title("3 of 3: a first deposit", form.box.titles[1])
+        self._step(form, self._finish)
+
+    def _step(self, dialog: Dialog[Any], then: Callable[[Any], None]) -> None:
+        title, hint = dialog.box.titles
+        dialog.box.set_title(title, hint.replace("esc cancel", "esc skip"))
+        self.app.push_screen(dialog, then)
 
     def _finish(self, _: object) -> None:
         self.app.action_open("week")
