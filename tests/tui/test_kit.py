@@ -174,3 +174,8 @@ async def test_a_chart_has_room_for_its_labels(workspace):
         await user.pilot.pause(0.1)
         assert "£2,000,000.00" in user.text
         assert "━ profit" in user.text
+
+
+def test_a_column_is_cut_below_what_it_wants_only_when_no_other_can_be():
+    columns = [Column(shrink=8, wants=28), Column(shrink=7, drop=1)]
+    assert lay_out(columns, [23, 9], 31).widths == {0: 23, 1: 7}

@@ -87,7 +87,7 @@ def lay_out(columns: Sequence[Column], natural: Sequence[int], room: int) -> Lay
     gap = min(max((room - sum(widths.values())) // max(len(widths) - 1, 1), 1), widest)
     spare = room - sum(widths.values()) - gap * (len(widths) - 1)
     while spare < 0 and (cuttable := [place for place in widths if widths[place] > least(place)]):
-        widths[max(cuttable, key=lambda p: widths[p] - columns[p].wants // 2)] -= 1
+        widths[max(cuttable, key=lambda p: widths[p] - columns[p].wants)] -= 1
         spare += 1
     growing = [place for place in widths if columns[place].grow]
     for turn, place in enumerate(growing):

@@ -163,7 +163,7 @@ class ImportScreen(Dialog[bool]):
         rows = [Row(n, bet_row(formats, bet).cells[1:9]) for n, bet in enumerate(bets)]
         if report and report.movements and not rows:
             rows = [Row(0, ["", "No bets, only money"])]  # Enter needs a row to be pressed on.
-        self.bets.show(rows, empty="")
+        self.bets.show(rows, empty="No new bets.")
         self._say("\n".join(report.lines()) if report else preview.fault, "" if report else "loss")
         is_ready = bool(report and report.changes_anything)
         self.box.set_title(

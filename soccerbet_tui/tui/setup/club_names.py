@@ -10,6 +10,7 @@ from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span, spans
 
 _LATER, _NEW_CLUB = ("later",), ("new",)
+_LIKELY = 3  # With more, the answer for a new club would be out of view.
 
 
 def ask_about_names(screen: BaseScreen, put_off: frozenset[str] = frozenset()) -> bool:
@@ -44,14 +45,15 @@ def ask_about_names(screen: BaseScreen, put_off: frozenset[str] = frozenset()) -
 
 
 def _picker(question: Question, clubs: list[str], count: int) -> Picker:
+    likely = question.candidates[:_LIKELY]
     # The cursor starts on the answer that changes nothing, in case of a stray Enter.
     rows = [
         Row(_LATER, [Span("Ask me later", "muted")]),
-        *(Row(club, [Span(club, "strong")]) for club in question.candidates),
+        *(Row(club, [Span(club, "strong")]) for club in likely),
         Row(_NEW_CLUB, [Span("None of these: it is a club of its own", "accent")]),
-        *(Row(club, [club]) for club in clubs if club not in question.candidates),
+        *(Row(club, [club]) for club in sorted({*clubs, *question.candidates} - {*likely})),
     ]
-    where = f" in {league(question.league).name}? "
+    where = f" in {league(question.league).name}?"
     waits = Span(f"Waiting on it: {counted(question.waiting, 'row')}.", "muted")
-    intro = spans("Which club is ", Span(question.name, "accent strong"), where, waits)
-    return Picker(f"{counted(count, 'club name')} to confirm", rows, intro=[intro])
+    ask = spans("Which club is ", Span(question.name, "accent strong"), where)
+    return Picker(f"{counted(count, 'club name')} to confirm", rows, intro=[ask, waits])
