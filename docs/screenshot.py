@@ -6,7 +6,7 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from soccerbet_tui.services.demo import open_demo
+from soccerbet_tui.services.demo.opening import open_demo
 from soccerbet_tui.tui.app import SoccerbetApp
 
 MOMENT = datetime(2026, 3, 6, 19, tzinfo=UTC)  # A Friday, with the weekend priced.

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from soccerbet_tui.services.demo import open_demo
+from soccerbet_tui.services.demo.opening import open_demo
 
 DEMO_MOMENT = datetime(2026, 2, 6, 18, tzinfo=UTC)  # A Friday, with the weekend priced.
 

@@ -78,7 +78,7 @@ class Server(ThreadingHTTPServer):
 @pytest.fixture
 def server(monkeypatch, sealed_environment):
     """Every service's address points here, and retries do not keep the test waiting."""
-    monkeypatch.setattr("soccerbet_tui.sources.http.RETRY_SECONDS", (0, 0))
+    monkeypatch.setattr("soccerbet_tui.sources.feeds.http.RETRY_SECONDS", (0, 0))
     with Server() as server:
         for service in ("FOOTBALL_DATA", "OPENFOOTBALL", "ODDS_API"):
             monkeypatch.setenv(f"SOCCERBET_{service}_URL", server.url)
@@ -91,4 +91,4 @@ def server(monkeypatch, sealed_environment):
 @pytest.fixture
 def impatient(monkeypatch):
     """For tests of stalls."""
-    monkeypatch.setattr("soccerbet_tui.sources.http.PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr("soccerbet_tui.sources.feeds.http.PATIENCE_SECONDS", 0.5)

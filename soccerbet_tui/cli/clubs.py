@@ -37,7 +37,7 @@ def clubs_command(
 ) -> None:
     """Goals scored and conceded a game in the last year, and squads' ratings by position."""
     from soccerbet_tui.services.club_profiles import club_profiles
-    from soccerbet_tui.services.unjoined import Unjoined, everything_unjoined
+    from soccerbet_tui.services.files.unjoined import Unjoined, everything_unjoined
 
     codes = resolve_leagues(workspace, leagues)
     if unjoined:

@@ -7,10 +7,10 @@ import click
 
 from soccerbet_tui.cli.output import Kind, print_rows
 from soccerbet_tui.core.text import quoted
-from soccerbet_tui.sources.history_columns import FIELDS
+from soccerbet_tui.sources.histories.columns import FIELDS
 
 if TYPE_CHECKING:
-    from soccerbet_tui.services.history_import import HistoryReport
+    from soccerbet_tui.services.ledger.history_import import HistoryReport
 
 _PREVIEW_COLUMNS = {
     **dict.fromkeys(("date", "league", "match", "selection"), Kind.TEXT),

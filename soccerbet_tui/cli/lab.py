@@ -29,13 +29,13 @@ from soccerbet_tui.cli.output import (
 from soccerbet_tui.cli.strategy_options import prices_option, read_strategy, strategy_options
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.evaluation.strategy import GROUPINGS, Strategy, hundredths, parse_prices
+from soccerbet_tui.services.lab.trials import Trial, parse_options
 from soccerbet_tui.services.leagues import resolve_leagues
-from soccerbet_tui.services.trials import Trial, parse_options
 from soccerbet_tui.services.workspace import Workspace
 
 if TYPE_CHECKING:
     from soccerbet_tui.evaluation.summary import Summary
-    from soccerbet_tui.services.backtest import Backtest, Replay
+    from soccerbet_tui.services.lab.backtest import Backtest, Replay
 
 
 def _columns(kind: Kind, names: str) -> dict[str, Kind]:
@@ -93,7 +93,7 @@ def forecast_command(
     output_format: str,
 ) -> None:
     """Past forecasts, each from what was known at the time."""
-    from soccerbet_tui.services.backtest import replay_model
+    from soccerbet_tui.services.lab.backtest import replay_model
 
     trial = Trial(resolve_leagues(workspace, leagues), first, last, model, parse_options(options))
     with progress_line() as progress:
@@ -138,7 +138,7 @@ def backtest_command(
 
     CLV is the bets' edge at the closing line. It shows skill far sooner than yield does.
     """
-    from soccerbet_tui.services.backtest import run_backtest
+    from soccerbet_tui.services.lab.backtest import run_backtest
 
     if sum(map(bool, (list_bets, by, show))) > 1:
         raise UserError("Give only one of --bets, --by and --show.")
@@ -177,7 +177,7 @@ def compare_command(
 
     The last columns are each model's 1X2 value bets on those matches, at flat stakes.
     """
-    from soccerbet_tui.services.comparison import compare_models
+    from soccerbet_tui.services.lab.comparison import compare_models
 
     strategy = Strategy(prices=parse_prices(prices))
     trial = Trial(resolve_leagues(workspace, leagues), first, last, strategy=strategy)

@@ -4,7 +4,7 @@ import click
 
 from soccerbet_tui.cli.options import format_option, model_option
 from soccerbet_tui.cli.output import RESULT_COLUMNS, Kind, print_rows, say
-from soccerbet_tui.core.grid import Goals
+from soccerbet_tui.core.probability.grid import Goals
 from soccerbet_tui.services.price import MAX_GOALS, price_goals, price_pairing
 
 _RATES = dict.fromkeys(("expected_home_goals", "expected_away_goals"), Kind.NUMBER)

@@ -18,7 +18,7 @@ from soccerbet_tui.evaluation.strategy import (
     parse_prices,
     parse_units,
 )
-from soccerbet_tui.services.trials import make_strategy
+from soccerbet_tui.services.lab.trials import make_strategy
 
 _SHARE = Parsed("share", parse_rate)
 _AMOUNT = Parsed("amount", parse_units)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerbet_tui.core.forecasts import Floats
+from soccerbet_tui.core.probability.forecasts import Floats
 
 # The share of wealth that is never staked, so that losing every bet leaves a logarithm to take.
 RESERVE = 1e-3

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerbet_tui.core.forecasts import Floats, Forecasts, Rows
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts, Rows
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
-from soccerbet_tui.core.books import book_key
 from soccerbet_tui.core.clock import parse_day
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.market.books import book_key
 from soccerbet_tui.core.money import parse_amount, plain_money
 from soccerbet_tui.core.odds import OddsFormat
 from soccerbet_tui.core.settings import MarginMethod, Settings

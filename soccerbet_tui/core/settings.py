@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from soccerbet_tui.core import books
+from soccerbet_tui.core.market import books
 from soccerbet_tui.core.money import Money
 from soccerbet_tui.core.odds import OddsFormat
 

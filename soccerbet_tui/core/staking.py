@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerbet_tui.core.forecast import RESULT_SCORES, Forecast
-from soccerbet_tui.core.forecasts import Floats
-from soccerbet_tui.core.grid import payoff_shares
 from soccerbet_tui.core.kelly import Gamble, optimal_stakes
 from soccerbet_tui.core.money import Money
 from soccerbet_tui.core.odds import net_odds
+from soccerbet_tui.core.probability.forecast import RESULT_SCORES, Forecast
+from soccerbet_tui.core.probability.forecasts import Floats
+from soccerbet_tui.core.probability.grid import payoff_shares
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME, Selection
 from soccerbet_tui.core.settings import Settings
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from soccerbet_tui.core.cutoff import cutoff_day
-from soccerbet_tui.core.forecasts import Floats, Forecasts
+from soccerbet_tui.core.market.price_table import PriceTable
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.money import MAX_AMOUNT
-from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.core.staking import Wager, suggest_stakes

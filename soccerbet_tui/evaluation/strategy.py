@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from soccerbet_tui.core import books
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.market import books
 from soccerbet_tui.core.money import Money, parse_money, round_money
 from soccerbet_tui.core.odds import parse_odds
 from soccerbet_tui.core.selections import PRICED_MARKETS, Market

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerbet_tui.core.books import book_title
-from soccerbet_tui.core.forecasts import Floats
-from soccerbet_tui.core.grids import RESULT, Ints
-from soccerbet_tui.core.match_table import MatchTable
-from soccerbet_tui.core.performance import (
+from soccerbet_tui.core.ledger.performance import (
     ODDS_BAND_EDGES,
     ODDS_BANDS,
     Interval,
     max_drawdown,
     yield_interval,
 )
+from soccerbet_tui.core.market.books import book_title
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.probability.forecasts import Floats
+from soccerbet_tui.core.probability.grids import RESULT, Ints
 from soccerbet_tui.core.selections import PRICED_MARKETS, sides
 from soccerbet_tui.evaluation.bets import Bets
 

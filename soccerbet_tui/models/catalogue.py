@@ -39,43 +39,52 @@ MODELS = {
     for info in (
         ModelInfo(
             "blend",
-            "blend:Blend",
+            "default.blend:Blend",
             "The market, nudged by ratings",
             anchored=True,
             proven=frozenset(PRICED_MARKETS),
             version=5,
         ),
         ModelInfo(
-            "ratings", "ratings:Ratings", "Club strengths read from past closing prices", version=4
+            "ratings",
+            "default.ratings:Ratings",
+            "Club strengths read from past closing prices",
+            version=4,
         ),
         ModelInfo(
             "market",
-            "market:MarketModel",
+            "default.market:MarketModel",
             "The books' consensus without their margin",
             anchored=True,
             proven=_RESULT,
         ),
-        ModelInfo("dixon-coles", "dixon_coles:DixonColes", "Attack and defence from past goals"),
-        ModelInfo("poisson", "poisson:Poisson", "Each club's mean goals over the last year"),
-        ModelInfo("rankings", "rankings:Rankings", "Bayesian skills", result_only=True),
-        ModelInfo("ddr", "ddr:Ddr", "A Kolmogorov-Arnold ensemble", result_only=True, slow=True),
+        ModelInfo(
+            "dixon-coles", "published.dixon_coles:DixonColes", "Attack and defence from past goals"
+        ),
+        ModelInfo(
+            "poisson", "published.poisson:Poisson", "Each club's mean goals over the last year"
+        ),
+        ModelInfo("rankings", "published.rankings:Rankings", "Bayesian skills", result_only=True),
+        ModelInfo(
+            "ddr", "published.ddr:Ddr", "A Kolmogorov-Arnold ensemble", result_only=True, slow=True
+        ),
         ModelInfo(
             "multinomial",
-            "regressions:Multinomial",
+            "published.regressions:Multinomial",
             "A regression on odds, form, xG and squads",
             result_only=True,
             uses_squads=True,
         ),
         ModelInfo(
             "gam",
-            "regressions:Gam",
+            "published.regressions:Gam",
             "Splines on odds, form, xG and squads",
             result_only=True,
             uses_squads=True,
         ),
         ModelInfo(
             "forest",
-            "regressions:Forest",
+            "published.regressions:Forest",
             "A random forest on odds, form, xG and squads",
             result_only=True,
             slow=True,

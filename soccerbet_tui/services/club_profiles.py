@@ -6,7 +6,7 @@ from typing import NamedTuple
 from soccerbet_tui.core.leagues import league
 from soccerbet_tui.core.players import defence, offence, overall
 from soccerbet_tui.core.squads import Squad
-from soccerbet_tui.models.poisson import DAYS, goal_averages
+from soccerbet_tui.models.published.poisson import DAYS, goal_averages
 from soccerbet_tui.services.clubs import league_clubs
 from soccerbet_tui.services.squads import country_squads, known_rosters
 from soccerbet_tui.services.workspace import Workspace

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from soccerbet_tui.core.club_names import identify, name_key
+from soccerbet_tui.core.identity.club_names import identify, name_key
 from soccerbet_tui.core.leagues import league
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.aliases import country_aliases

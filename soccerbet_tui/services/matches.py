@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from functools import cache, partial
 
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.identity.meetings import SAME_MATCH_DAYS
+from soccerbet_tui.core.identity.reports import Listing, MatchReport, Source
 from soccerbet_tui.core.matches import Match, make_match_id
-from soccerbet_tui.core.meetings import SAME_MATCH_DAYS
-from soccerbet_tui.core.reports import Listing, MatchReport, Source
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.services.clubs import club_finder
 from soccerbet_tui.services.workspace import Workspace
@@ -62,7 +62,7 @@ def relink(
 
 def resolve_events(workspace: Workspace, reports: Sequence[MatchReport]) -> list[Match | None]:
     """Store a live feed's events, and give each one's match. None where a club's name waits."""
-    from soccerbet_tui.services.joining import store_listings
+    from soccerbet_tui.services.files.joining import store_listings
 
     store_listings(workspace, [("", [Listing(Source.LIVE, reports)])])
     finders = _finders(workspace)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from soccerbet_tui.core.cutoff import midnight
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.forecast import Forecast
-from soccerbet_tui.core.grid import Goals, ScoreGrid
 from soccerbet_tui.core.leagues import league as league_of
 from soccerbet_tui.core.matches import Score
+from soccerbet_tui.core.probability.forecast import Forecast
+from soccerbet_tui.core.probability.grid import Goals, ScoreGrid
 from soccerbet_tui.core.selections import Market, sides
 from soccerbet_tui.core.text import quoted
-from soccerbet_tui.services.model_choice import choose_model
+from soccerbet_tui.services.forecasts.model_choice import choose_model
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import neighbouring_day
 
@@ -97,7 +97,7 @@ def _imagined(
 ) -> Forecast | None:
     import numpy as np
 
-    from soccerbet_tui.services.forecasting import load_for_model, run_model
+    from soccerbet_tui.services.forecasts.history import load_for_model, run_model
 
     today = workspace.clock.today()
     day = today + timedelta(days=7)  # Its cut-off is after today, so all results to date count.

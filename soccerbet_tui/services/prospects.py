@@ -9,9 +9,9 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.league_formats import rest_of_season
 from soccerbet_tui.core.leagues import league
 from soccerbet_tui.evaluation.simulation import simulate_season
-from soccerbet_tui.models.ratings import Ratings
-from soccerbet_tui.models.strengths import Strengths, league_strengths
-from soccerbet_tui.services.forecasting import load_history
+from soccerbet_tui.models.default.ratings import Ratings
+from soccerbet_tui.models.default.strengths import Strengths, league_strengths
+from soccerbet_tui.services.forecasts.history import load_history
 from soccerbet_tui.services.standings import LeagueTable
 from soccerbet_tui.services.workspace import Workspace
 

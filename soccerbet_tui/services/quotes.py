@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from soccerbet_tui.core.books import AGGREGATES, book_key
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.market.books import AGGREGATES, book_key
+from soccerbet_tui.core.market.prices import Quote
 from soccerbet_tui.core.odds import Odds
-from soccerbet_tui.core.prices import Quote
 from soccerbet_tui.core.selections import Selection
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.services.matches import find_match, relink

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from soccerbet_tui.core.club_names import name_key
 from soccerbet_tui.core.cutoff import cutoff_day
+from soccerbet_tui.core.identity.club_names import name_key
 from soccerbet_tui.core.leagues import league
 from soccerbet_tui.core.players import POSITIONS, Roster
 from soccerbet_tui.core.squads import SHELF_LIFE, Squads

@@ -4,16 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from soccerbet_tui.core.market.value import Tier, Verdict
 from soccerbet_tui.core.money import Money
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.selections import Selection
-from soccerbet_tui.core.value import Tier, Verdict
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.services.accounts import bankroll
-from soccerbet_tui.services.bets import open_bets
-from soccerbet_tui.services.estimates import fill_estimates
-from soccerbet_tui.services.fixtures import load_fixtures
-from soccerbet_tui.services.limits import limit_reached, limit_usage
+from soccerbet_tui.services.forecasts.fixtures import load_fixtures
+from soccerbet_tui.services.ledger.accounts import bankroll
+from soccerbet_tui.services.ledger.bets import open_bets
+from soccerbet_tui.services.ledger.estimates import fill_estimates
+from soccerbet_tui.services.ledger.limits import limit_reached, limit_usage
 from soccerbet_tui.services.week import upcoming
 from soccerbet_tui.services.workspace import Workspace
 

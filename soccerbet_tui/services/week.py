@@ -9,8 +9,8 @@ from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.standings import recent_form
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.services.estimates import fill_estimates
-from soccerbet_tui.services.fixtures import load_fixtures
+from soccerbet_tui.services.forecasts.fixtures import load_fixtures
+from soccerbet_tui.services.ledger.estimates import fill_estimates
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import list_matches, matches_token, neighbouring_day
 from soccerbet_tui.store.quotes import quotes_token

@@ -59,6 +59,6 @@ def open_workspace(folder: Path | None, as_of: datetime | None, *, demo: bool) -
         folder = user_data_path("soccerbet-tui", appauthor=False)
     if not demo:
         return Workspace(folder, as_of)
-    from soccerbet_tui.services.demo import open_demo
+    from soccerbet_tui.services.demo.opening import open_demo
 
     return open_demo(folder / "demo", as_of)

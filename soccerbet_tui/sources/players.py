@@ -9,15 +9,15 @@ from datetime import date
 from typing import NamedTuple
 
 from soccerbet_tui.core.clock import YEARS
-from soccerbet_tui.core.club_names import name_key
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.identity.club_names import name_key
+from soccerbet_tui.core.identity.reports import LeftOut
 from soccerbet_tui.core.players import DEFENDER, FORWARD, GOALKEEPER, MIDFIELDER, Player, Roster
-from soccerbet_tui.core.reports import LeftOut
 from soccerbet_tui.core.seasons import parse_season
 from soccerbet_tui.core.text import clean
-from soccerbet_tui.sources.cells import is_blank, parse_number
-from soccerbet_tui.sources.dates import DateOrder, read_dates
-from soccerbet_tui.sources.table import Table
+from soccerbet_tui.sources.tables.cells import is_blank, parse_number
+from soccerbet_tui.sources.tables.dates import DateOrder, read_dates
+from soccerbet_tui.sources.tables.table import Table
 
 _NAME = ("name", "full_name", "long_name", "player", "player name")
 _CLUB = ("club", "Current Club", "club_name", "team", "squad")

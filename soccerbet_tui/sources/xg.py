@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.identity.reports import LeftOut
 from soccerbet_tui.core.matches import Score
-from soccerbet_tui.core.reports import LeftOut
 from soccerbet_tui.core.xg import FIVETHIRTYEIGHT, FOOTYSTATS, XgRow
-from soccerbet_tui.sources.cells import is_blank, parse_number
-from soccerbet_tui.sources.dates import DateOrder, read_dates
-from soccerbet_tui.sources.table import Table, heading
+from soccerbet_tui.sources.tables.cells import is_blank, parse_number
+from soccerbet_tui.sources.tables.dates import DateOrder, read_dates
+from soccerbet_tui.sources.tables.table import Table, heading
 
 Names = tuple[str, ...]
 
@@ -63,7 +63,7 @@ _PLAIN = _Layout(
 
 
 def recognises(table: Table, league: str = "") -> bool:
-    """A plain sheet with odds, or with scores and a league, makes matches: it has its own reader."""
+    """A plain sheet with odds, or scores and a league, makes matches: it has its own reader."""
     layout = _layout(table)
     if layout is not _PLAIN:
         return layout is not None

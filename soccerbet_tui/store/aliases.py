@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from soccerbet_tui.core.club_names import name_key
+from soccerbet_tui.core.identity.club_names import name_key
 from soccerbet_tui.store.database import Database
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from soccerbet_tui.core import cutoff
 from soccerbet_tui.core.clock import from_epoch
+from soccerbet_tui.core.identity.meetings import Meeting
 from soccerbet_tui.core.matches import make_match_id
-from soccerbet_tui.core.meetings import Meeting
 from soccerbet_tui.store.bulk import replace_rows
 from soccerbet_tui.store.database import Database
 

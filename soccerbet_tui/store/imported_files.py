@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from soccerbet_tui.core.reports import Listing, Source
+from soccerbet_tui.core.identity.reports import Listing, Source
 from soccerbet_tui.store.database import Database
 
 

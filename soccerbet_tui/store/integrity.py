@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from soccerbet_tui.core.bets import Bet
-from soccerbet_tui.core.commission import share_commission
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.store.bet_rows import Row, bet_cash, bet_row, leg_rows
-from soccerbet_tui.store.bets import decode
+from soccerbet_tui.core.ledger.bets import Bet
+from soccerbet_tui.core.ledger.commission import share_commission
 from soccerbet_tui.store.database import Database
-from soccerbet_tui.store.tallies import SETTLED_DAY, SUMS
+from soccerbet_tui.store.ledger.bet_rows import Row, bet_cash, bet_row, leg_rows
+from soccerbet_tui.store.ledger.bets import decode
+from soccerbet_tui.store.ledger.tallies import SETTLED_DAY, SUMS
 
 # Each query finds the subjects of its complaint.
 _SUMS_THAT_MUST_HOLD = {

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from soccerbet_tui.core.clock import Clock, from_epoch
 from soccerbet_tui.core.cutoff import starts_at
+from soccerbet_tui.core.market.prices import Quote
 from soccerbet_tui.core.matches import Match
-from soccerbet_tui.core.prices import Quote
 from soccerbet_tui.core.selections import parse_selection
 from soccerbet_tui.store.database import Database
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from soccerbet_tui.core import seasons
-from soccerbet_tui.core.editions import REDATED_DAYS, Key, revise
-from soccerbet_tui.core.reports import Listing, Source, StoredReport
+from soccerbet_tui.core.identity.editions import REDATED_DAYS, Key, revise
+from soccerbet_tui.core.identity.reports import Listing, Source, StoredReport
 from soccerbet_tui.core.statistics import NO_STATISTICS, STATISTIC_SCALE, STATISTICS, UNKNOWN
 from soccerbet_tui.store import imported_files
 from soccerbet_tui.store.bulk import replace_rows

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from soccerbet_tui.core.club_register import Spelling
-from soccerbet_tui.core.reports import Source
+from soccerbet_tui.core.identity.club_register import Spelling
+from soccerbet_tui.core.identity.reports import Source
 from soccerbet_tui.store.database import Database
 from soccerbet_tui.store.visibility import IN_LEAGUES
 

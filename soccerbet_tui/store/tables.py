@@ -7,11 +7,11 @@ from datetime import date
 import numpy as np
 
 from soccerbet_tui.core.clock import Clock
-from soccerbet_tui.core.forecast import WIDTH
-from soccerbet_tui.core.forecasts import Forecasts
 from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.market.price_table import PriceTable
 from soccerbet_tui.core.match_table import MatchTable
-from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.probability.forecast import WIDTH
+from soccerbet_tui.core.probability.forecasts import Forecasts
 from soccerbet_tui.core.statistics import NO_STATISTICS, STATISTIC_SCALE, STATISTICS, UNKNOWN
 from soccerbet_tui.store import packing
 from soccerbet_tui.store.database import Database

@@ -80,7 +80,7 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
         self.push_screen(MoneyForm(self.workspace))
 
     def action_undo(self) -> None:
-        from soccerbet_tui.services.undo import undo
+        from soccerbet_tui.services.ledger.undo import undo
 
         self.announce(undo(self.workspace))
 

@@ -66,13 +66,13 @@ def _unbound(app: "SoccerbetApp") -> list[Command]:
         app.push_screen(ImportScreen(app.workspace))
 
     def back_up() -> None:
-        from soccerbet_tui.services.backups import back_up
+        from soccerbet_tui.services.ledger.backups import back_up
 
         work = lambda _: f"Your records are saved in {back_up(app.workspace)}."  # noqa: E731
         app.main.jobs.start("backup", work, app.notify, label="Backing up")
 
     def check() -> None:
-        from soccerbet_tui.services.check import check
+        from soccerbet_tui.services.ledger.check import check
 
         def report(faults: list[str]) -> None:
             (app.complain if faults else app.notify)("\n".join(faults[:5]) or "All is in order.")

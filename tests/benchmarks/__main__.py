@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 
 from soccerbet_tui.core.clock import parse_moment
-from soccerbet_tui.services.demo import open_demo
+from soccerbet_tui.services.demo.opening import open_demo
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.simulated.files import World, season_files
 from tests.benchmarks import app

@@ -18,7 +18,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from soccerbet_tui.core.cutoff import cutoff_day
-from soccerbet_tui.models.dixon_coles import DixonColes
+from soccerbet_tui.models.published.dixon_coles import DixonColes
 
 LEAGUE, DECAY = "E0", 0.002
 FIRST, LAST = date(2019, 7, 1), date(2026, 6, 30)

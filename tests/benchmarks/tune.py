@@ -1,4 +1,4 @@
-"""Fit named constants of `models/tuning.py` again, on the seasons allowed, and print them.
+"""Fit named constants of `models/default/tuning.py` again, on the seasons allowed, and print them.
 
     python -m tests.benchmarks.tune --data-dir IMPORTED DRIFT NOISE
     python -m tests.benchmarks.tune --data-dir IMPORTED --without-prices SHOTS_NOISE
@@ -17,12 +17,12 @@ import click
 import numpy as np
 from scipy.optimize import least_squares
 
-from soccerbet_tui.core.books import PINNACLE
-from soccerbet_tui.core.consensus import read_early
 from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.market.books import PINNACLE
+from soccerbet_tui.core.market.consensus import read_early
 from soccerbet_tui.core.selections import Market
-from soccerbet_tui.models import blend, outlook, tuning
-from soccerbet_tui.models.tracker import OUTLOOK, VIEW_ROWS, Tracker
+from soccerbet_tui.models.default import blend, outlook, tuning
+from soccerbet_tui.models.default.tracker import OUTLOOK, VIEW_ROWS, Tracker
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import stored_leagues
 from soccerbet_tui.store.tables import load_prices, load_table

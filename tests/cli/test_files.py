@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from soccerbet_tui.core.progress import Cancelled
-from soccerbet_tui.services import joining
-from soccerbet_tui.services.importing import import_paths
+from soccerbet_tui.services.files import joining
+from soccerbet_tui.services.files.importing import import_paths
 
 DATA = Path(__file__).parents[2] / "data"
 
@@ -26,8 +26,8 @@ def test_every_sample_imports_and_its_league_is_followed(run, rows):
 
 
 def test_a_large_file_is_judged_by_its_first_rows_but_read_whole(run, rows, tmp_path, monkeypatch):
-    monkeypatch.setattr("soccerbet_tui.services.file_kinds.LARGE_BYTES", 0)
-    monkeypatch.setattr("soccerbet_tui.services.file_kinds._FIRST_ROWS", 5)
+    monkeypatch.setattr("soccerbet_tui.services.files.file_kinds.LARGE_BYTES", 0)
+    monkeypatch.setattr("soccerbet_tui.services.files.file_kinds._FIRST_ROWS", 5)
     (other := tmp_path / "other.csv").write_text("pet,age\n" + "cat,4\n" * 9 + '"never reached')
     assert (
         "not a table of matches" in run("import", other, DATA / "my-league.csv", fails=True).stderr

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from soccerbet_tui.cli.main import cli
-from soccerbet_tui.services.importing import import_paths
+from soccerbet_tui.services.files.importing import import_paths
 from soccerbet_tui.services.workspace import Workspace
 
 

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soccerbet_tui.core.bet_documents import read_bet, write_bet
-from soccerbet_tui.core.bet_rules import checked, parse_score, parse_tags
-from soccerbet_tui.core.bets import (
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger.bets import (
     VERDICTS,
     Bet,
     CashOut,
@@ -18,10 +17,11 @@ from soccerbet_tui.core.bets import (
     Status,
     outside_match,
 )
-from soccerbet_tui.core.commission import share_commission
-from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.grid import Chances
+from soccerbet_tui.core.ledger.commission import share_commission
+from soccerbet_tui.core.ledger.documents import read_bet, write_bet
+from soccerbet_tui.core.ledger.rules import checked, parse_score, parse_tags
 from soccerbet_tui.core.odds import parse_odds
+from soccerbet_tui.core.probability.grid import Chances
 from soccerbet_tui.core.selections import parse_selection
 
 NOW = datetime(2026, 2, 6, tzinfo=UTC)

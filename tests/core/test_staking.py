@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from soccerbet_tui.core.forecast import Forecast
-from soccerbet_tui.core.grid import Goals, ScoreGrid
+from soccerbet_tui.core.probability.forecast import Forecast
+from soccerbet_tui.core.probability.grid import Goals, ScoreGrid
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME, parse_selection
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.core.staking import Wager, suggest_stakes

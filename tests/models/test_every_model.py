@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from soccerbet_tui.core.cutoff import cutoff_day
-from soccerbet_tui.core.forecasts import Forecasts
+from soccerbet_tui.core.probability.forecasts import Forecasts
 from soccerbet_tui.core.selections import Market, sides
 from soccerbet_tui.evaluation.replay import replay
 from soccerbet_tui.models.catalogue import MODELS

@@ -6,8 +6,8 @@ import numpy as np
 
 from soccerbet_tui.evaluation.backtest import place_bets
 from soccerbet_tui.evaluation.strategy import Strategy
-from soccerbet_tui.services.forecasting import forecast_range
-from soccerbet_tui.services.importing import import_paths
+from soccerbet_tui.services.files.importing import import_paths
+from soccerbet_tui.services.forecasts.history import forecast_range
 from soccerbet_tui.store.tables import load_prices
 from tests.models.world import distance
 

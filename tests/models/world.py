@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from soccerbet_tui.core import grids
-from soccerbet_tui.core.forecasts import Forecasts
-from soccerbet_tui.core.grid_fit import NARROWING
 from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.probability import grids
+from soccerbet_tui.core.probability.forecasts import Forecasts
+from soccerbet_tui.core.probability.grid_fit import NARROWING
 
 FIRST_SEASON = 2020
 LATER = date(2040, 1, 1).toordinal()  # A `today` after every match.

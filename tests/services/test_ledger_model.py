@@ -20,12 +20,12 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from soccerbet_tui.core.bets import Status
+from soccerbet_tui.core.ledger.bets import Status
 from soccerbet_tui.core.selections import parse_selection
-from soccerbet_tui.services import accounts, corrections
-from soccerbet_tui.services.check import check
-from soccerbet_tui.services.settlement import settle, type_bet_score
-from soccerbet_tui.services.undo import undo
+from soccerbet_tui.services.ledger import accounts, corrections
+from soccerbet_tui.services.ledger.check import check
+from soccerbet_tui.services.ledger.settlement import settle, type_bet_score
+from soccerbet_tui.services.ledger.undo import undo
 from soccerbet_tui.services.workspace import Workspace
 from tests.ledgers import ASHFORD, CORBY, load, match_line, money, place_legs, travel
 

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import pytest
 
-from soccerbet_tui.core.offers import Standing
-from soccerbet_tui.core.prices import Quote
+from soccerbet_tui.core.market.offers import Standing
+from soccerbet_tui.core.market.prices import Quote
+from soccerbet_tui.core.market.value import Tier
 from soccerbet_tui.core.selections import AWAY, DRAW, HOME, parse_selection
-from soccerbet_tui.core.value import Tier
-from soccerbet_tui.services import aliases
-from soccerbet_tui.services.bets import get_bet
+from soccerbet_tui.services.files import aliases
+from soccerbet_tui.services.ledger.bets import get_bet
 from soccerbet_tui.services.matches import find_match
 from soccerbet_tui.services.quotes import note_prices
 from soccerbet_tui.services.value import find_value

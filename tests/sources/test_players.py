@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from soccerbet_tui.sources.players import read_players, recognises
-from soccerbet_tui.sources.table import read_tables
+from soccerbet_tui.sources.tables.table import read_tables
 
 TODAY = date(2026, 2, 6)
 PLAIN = "name,club,position,rating,minutes\n"

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from soccerbet_tui.sources.table import read_tables
+from soccerbet_tui.sources.tables.table import read_tables
 from soccerbet_tui.sources.xg import read_xg, recognises
 
 DAY = date(2025, 8, 16)

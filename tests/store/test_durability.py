@@ -13,12 +13,12 @@ from threading import Barrier
 import pytest
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger import BetFilter
-from soccerbet_tui.services import accounts
-from soccerbet_tui.services.backups import back_up, list_backups, restore
-from soccerbet_tui.services.bets import ledger_token, list_bets
-from soccerbet_tui.services.check import check
-from soccerbet_tui.services.settlement import settle
+from soccerbet_tui.core.ledger.entries import BetFilter
+from soccerbet_tui.services.ledger import accounts
+from soccerbet_tui.services.ledger.backups import back_up, list_backups, restore
+from soccerbet_tui.services.ledger.bets import ledger_token, list_bets
+from soccerbet_tui.services.ledger.check import check
+from soccerbet_tui.services.ledger.settlement import settle
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store import backups, database
 from tests.ledgers import load, load_fixtures, match_line, money, place, travel
@@ -28,7 +28,7 @@ WRITER = """
 import sys
 from pathlib import Path
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.services.settlement import settle
+from soccerbet_tui.services.ledger.settlement import settle
 from soccerbet_tui.services.workspace import Workspace
 from tests.ledgers import place
 

@@ -6,9 +6,9 @@ import pytest
 
 from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.models.catalogue import MODELS
-from soccerbet_tui.models.dixon_coles import DixonColes
-from soccerbet_tui.services.backtest import run_backtest
-from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.models.published.dixon_coles import DixonColes
+from soccerbet_tui.services.lab.backtest import run_backtest
+from soccerbet_tui.services.lab.trials import Trial
 from soccerbet_tui.tui.lab.screen import LabScreen
 from tests.evaluation.priced_league import as_csv, league_rows
 from tests.listings import store_matches

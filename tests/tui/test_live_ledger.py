@@ -2,7 +2,7 @@ import asyncio
 import subprocess
 import sys
 
-from soccerbet_tui.services.accounts import deposit
+from soccerbet_tui.services.ledger.accounts import deposit
 from soccerbet_tui.tui.app import SoccerbetApp
 from tests.ledgers import load_fixtures
 from tests.tui.driving import drive

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from soccerbet_tui.services.accounts import deposit
-from soccerbet_tui.services.bets import list_bets
+from soccerbet_tui.services.ledger.accounts import deposit
+from soccerbet_tui.services.ledger.bets import list_bets
 from soccerbet_tui.services.week import load_round
 from soccerbet_tui.tui.app import SoccerbetApp
 from soccerbet_tui.tui.kit.formats import Formats

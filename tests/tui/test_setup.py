@@ -2,7 +2,7 @@
 
 import pytest
 
-from soccerbet_tui.services.aliases import list_aliases, questions
+from soccerbet_tui.services.files.aliases import list_aliases, questions
 from soccerbet_tui.services.preferences import NAMES
 from soccerbet_tui.tui.setup.setting_list import SETTINGS
 from tests.odds_replies import book, event, result

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import numpy as np
 
-from soccerbet_tui.core.forecasts import Floats
+from soccerbet_tui.core.probability.forecasts import Floats
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.evaluation.summary import Summary

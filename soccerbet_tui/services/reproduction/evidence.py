@@ -7,17 +7,17 @@ from typing import Literal
 
 import numpy as np
 
-from soccerbet_tui.core.forecasts import Floats, Forecasts
+from soccerbet_tui.core.market.price_table import PriceTable
 from soccerbet_tui.core.match_table import MatchTable
-from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.seasons import season_name
 from soccerbet_tui.evaluation.backtest import place_bets
 from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.evaluation.summary import Summary, summarise
-from soccerbet_tui.services.forecasting import forecast_range
+from soccerbet_tui.services.files.xg import matches_for
+from soccerbet_tui.services.forecasts.history import forecast_range
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.services.xg import matches_for
 from soccerbet_tui.store.tables import load_prices, load_table
 from soccerbet_tui.store.xg import read_xg_rows
 

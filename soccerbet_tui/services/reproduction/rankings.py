@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from soccerbet_tui.core.books import AVERAGE
-from soccerbet_tui.core.forecasts import Floats
-from soccerbet_tui.core.grids import RESULT
+from soccerbet_tui.core.market.books import AVERAGE
+from soccerbet_tui.core.market.price_table import PriceTable
 from soccerbet_tui.core.match_table import MatchTable
-from soccerbet_tui.core.price_table import PriceTable
+from soccerbet_tui.core.probability.forecasts import Floats
+from soccerbet_tui.core.probability.grids import RESULT
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.seasons import season_name
 from soccerbet_tui.core.selections import Market
@@ -18,7 +18,7 @@ from soccerbet_tui.evaluation.backtest import place_bets
 from soccerbet_tui.evaluation.bets import Bets
 from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.evaluation.summary import breakdown, summarise
-from soccerbet_tui.models.rankings import Rankings
+from soccerbet_tui.models.published.rankings import Rankings
 from soccerbet_tui.services.reproduction.evidence import Seasons, as_forecasts, bet
 from soccerbet_tui.services.reproduction.report import Figure, Findings, Unit
 from soccerbet_tui.services.workspace import Workspace

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerbet_tui.core.forecasts import Floats, Forecasts
-from soccerbet_tui.core.grids import RESULT
-from soccerbet_tui.core.margins import remove_margin
+from soccerbet_tui.core.market.margins import remove_margin
 from soccerbet_tui.core.match_table import MatchTable
 from soccerbet_tui.core.players import POSITIONS
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
+from soccerbet_tui.core.probability.grids import RESULT
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.squads import Squad
 from soccerbet_tui.core.xg import FOOTYSTATS
 from soccerbet_tui.evaluation.scores import score
-from soccerbet_tui.models.features import FEATURES, RecentMatches, feature_columns
-from soccerbet_tui.models.regressions import Forest, Gam, Multinomial, known_rows, stacked
+from soccerbet_tui.models.published.features import FEATURES, RecentMatches, feature_columns
+from soccerbet_tui.models.published.regressions import Forest, Gam, Multinomial, known_rows, stacked
 from soccerbet_tui.services.club_profiles import ClubProfile
 from soccerbet_tui.services.reproduction.evidence import Seasons, step_of
 from soccerbet_tui.services.reproduction.report import Figure, Findings

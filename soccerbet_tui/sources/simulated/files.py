@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from soccerbet_tui.core import cutoff
 from soccerbet_tui.core.clock import UK
 from soccerbet_tui.core.leagues import league
-from soccerbet_tui.sources.feed_paths import season_path
+from soccerbet_tui.sources.feeds.paths import season_path
 from soccerbet_tui.sources.simulated.calendar import opening_day
 from soccerbet_tui.sources.simulated.names import club_names
 from soccerbet_tui.sources.simulated.prices import price_columns

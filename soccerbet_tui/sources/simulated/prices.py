@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from soccerbet_tui.core import grids
-from soccerbet_tui.core.forecasts import Floats
+from soccerbet_tui.core.probability import grids
+from soccerbet_tui.core.probability.forecasts import Floats
 from soccerbet_tui.core.selections import Market
 
 # Each bookmaker's column prefix, and the power that gives its margin.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soccerbet_tui.core.forecasts import Floats
-from soccerbet_tui.core.grids import Ints
+from soccerbet_tui.core.probability.forecasts import Floats
+from soccerbet_tui.core.probability.grids import Ints
 from soccerbet_tui.sources.simulated.calendar import opening_day
 
 _BASE_RATE = np.log([1.48, 1.17])  # Home, away.

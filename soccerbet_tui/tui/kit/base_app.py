@@ -14,8 +14,8 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.services.accounts import bankroll
-from soccerbet_tui.services.bets import ledger_token
+from soccerbet_tui.services.ledger.accounts import bankroll
+from soccerbet_tui.services.ledger.bets import ledger_token
 from soccerbet_tui.services.week import week_token
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.jobs import Job
@@ -25,7 +25,7 @@ from soccerbet_tui.tui.kit.spans import plain
 from soccerbet_tui.tui.kit.themes import TERMINAL, THEMES
 
 if TYPE_CHECKING:
-    from soccerbet_tui.core.ledger import Receipt
+    from soccerbet_tui.core.ledger.entries import Receipt
 
 _BLINK_SECONDS = 0.15
 _POLL_SECONDS = 1.0

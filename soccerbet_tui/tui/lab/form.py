@@ -5,23 +5,23 @@ from collections.abc import Callable, Mapping
 from itertools import combinations
 from typing import Any
 
-from soccerbet_tui.core import books
 from soccerbet_tui.core.clock import parse_day
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.market import books
 from soccerbet_tui.core.selections import PRICED_MARKETS, Market
 from soccerbet_tui.core.setting_values import parse_rate
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.evaluation import strategy
 from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.models.catalogue import MODELS
-from soccerbet_tui.services.leagues import resolve_leagues
-from soccerbet_tui.services.trials import (
+from soccerbet_tui.services.lab.trials import (
     KELLY_LIMITS,
     Trial,
     make_strategy,
     parse_options,
     recent_years,
 )
+from soccerbet_tui.services.leagues import resolve_leagues
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.fields import Field
 

@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.models.catalogue import MODELS
-from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.services.lab.trials import Trial
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from soccerbet_tui.core.books import book_title
 from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.market.books import book_title
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.core.track_record import Spell
 from soccerbet_tui.evaluation.strategy import hundredths
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from soccerbet_tui.evaluation.diagnostics import Spread
     from soccerbet_tui.evaluation.scores import Scores
     from soccerbet_tui.evaluation.summary import Summary
-    from soccerbet_tui.services.backtest import Backtest, PlacedBet
-    from soccerbet_tui.services.comparison import Ranked
+    from soccerbet_tui.services.lab.backtest import Backtest, PlacedBet
+    from soccerbet_tui.services.lab.comparison import Ranked
 
 _BOX_WIDTH = 41
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.evaluation.strategy import GROUPINGS, hundredths
-from soccerbet_tui.services.trials import Trial
+from soccerbet_tui.services.lab.trials import Trial
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.chart import Labeller, Limits, Series
 from soccerbet_tui.tui.kit.formats import Formats, day_text
@@ -18,7 +18,7 @@ from soccerbet_tui.tui.lab.tables import Table
 if TYPE_CHECKING:
     from soccerbet_tui.evaluation.diagnostics import Bin, RunningTotals
     from soccerbet_tui.evaluation.summary import Summary
-    from soccerbet_tui.services.backtest import Backtest, Replay
+    from soccerbet_tui.services.lab.backtest import Backtest, Replay
 
 PAGE = 100
 _MOST_DOTS = 1200  # More would only fill the same cells.
@@ -58,7 +58,7 @@ class Findings(NamedTuple):
 
 
 def investigate(workspace: Workspace, trial: Trial, progress: Progress) -> Findings:
-    from soccerbet_tui.services.backtest import run_backtest
+    from soccerbet_tui.services.lab.backtest import run_backtest
 
     backtest = run_backtest(workspace, trial, progress)
     replay, formats = backtest.replay, Formats(workspace)
@@ -87,7 +87,7 @@ def investigate(workspace: Workspace, trial: Trial, progress: Progress) -> Findi
 
 
 def rank(workspace: Workspace, trial: Trial, models: Sequence[str], progress: Progress) -> Tab:
-    from soccerbet_tui.services.comparison import compare_models
+    from soccerbet_tui.services.lab.comparison import compare_models
 
     return Tab.of(View(tables.ranking(compare_models(workspace, trial, models, progress))))
 

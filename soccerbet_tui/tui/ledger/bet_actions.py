@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from soccerbet_tui.core.bet_words import describe_bet
-from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.services.corrections import remove_bet, reopen_bet
+from soccerbet_tui.core.ledger.bets import Bet
+from soccerbet_tui.core.ledger.words import describe_bet
+from soccerbet_tui.services.ledger.corrections import remove_bet, reopen_bet
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.dialogs import Confirm, Picker
 from soccerbet_tui.tui.kit.spans import Span

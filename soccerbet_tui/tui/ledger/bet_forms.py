@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from soccerbet_tui.core.bet_rules import parse_score
-from soccerbet_tui.core.bet_words import describe_bet, score_text
-from soccerbet_tui.core.bets import VERDICTS, Bet, CashOut, Status, outside_match
-from soccerbet_tui.core.ledger import Receipt, account_key
+from soccerbet_tui.core.ledger.bets import VERDICTS, Bet, CashOut, Status, outside_match
+from soccerbet_tui.core.ledger.entries import Receipt, account_key
+from soccerbet_tui.core.ledger.rules import parse_score
+from soccerbet_tui.core.ledger.words import describe_bet, score_text
 from soccerbet_tui.core.money import Money, parse_amount, parse_money, plain_money
-from soccerbet_tui.services import corrections
-from soccerbet_tui.services.settlement import type_bet_score
-from soccerbet_tui.services.slip import account_names, typed_selection
+from soccerbet_tui.services.ledger import corrections
+from soccerbet_tui.services.ledger.settlement import type_bet_score
+from soccerbet_tui.services.ledger.slip import account_names, typed_selection
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.dialogs import Form
 from soccerbet_tui.tui.kit.fields import Field

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from soccerbet_tui.core.bet_words import score_text
-from soccerbet_tui.core.bets import Bet, Leg, Status
 from soccerbet_tui.core.leagues import league
-from soccerbet_tui.core.ledger import BetOrder, Revision
-from soccerbet_tui.core.tallies import Tally
+from soccerbet_tui.core.ledger.bets import Bet, Leg, Status
+from soccerbet_tui.core.ledger.entries import BetOrder, Revision
+from soccerbet_tui.core.ledger.tallies import Tally
+from soccerbet_tui.core.ledger.words import score_text
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.formats import Formats, day_text, percent, signed_percent
 from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.message import Message
 
-from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger import BetFilter, BetOrder
-from soccerbet_tui.core.tallies import Tally
+from soccerbet_tui.core.ledger.bets import Bet
+from soccerbet_tui.core.ledger.entries import BetFilter, BetOrder
+from soccerbet_tui.core.ledger.tallies import Tally
 from soccerbet_tui.core.text import counted
-from soccerbet_tui.services.bets import count_bets, get_bet, list_bets
-from soccerbet_tui.services.performance import tally
-from soccerbet_tui.services.undo import bet_history
+from soccerbet_tui.services.ledger.bets import count_bets, get_bet, list_bets
+from soccerbet_tui.services.ledger.performance import tally
+from soccerbet_tui.services.ledger.undo import bet_history
 from soccerbet_tui.tui.kit.columns import Row
 from soccerbet_tui.tui.kit.dialogs import Picker
 from soccerbet_tui.tui.kit.rows import RowList

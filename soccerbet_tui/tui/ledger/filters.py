@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from soccerbet_tui.core.bets import VERDICTS, Status
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.leagues import LEAGUES, league
-from soccerbet_tui.core.ledger import BetFilter, Grouping
+from soccerbet_tui.core.ledger.bets import VERDICTS, Status
+from soccerbet_tui.core.ledger.entries import BetFilter, Grouping
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.tui.kit.dialogs import Form
 from soccerbet_tui.tui.kit.fields import Field

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, cast, get_args
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from soccerbet_tui.core.ledger import Grouping
-from soccerbet_tui.core.tallies import Tally
-from soccerbet_tui.services.performance import breakdown, tally
+from soccerbet_tui.core.ledger.entries import Grouping
+from soccerbet_tui.core.ledger.tallies import Tally
+from soccerbet_tui.services.ledger.performance import breakdown, tally
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.formats import Formats, percent, signed_percent
 from soccerbet_tui.tui.kit.rows import RowList

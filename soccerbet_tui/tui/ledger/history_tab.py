@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 
 from soccerbet_tui.core.clock import from_epoch
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger import Action
-from soccerbet_tui.services.backups import back_up, list_backups, restore
-from soccerbet_tui.services.undo import list_actions, undo
+from soccerbet_tui.core.ledger.entries import Action
+from soccerbet_tui.services.ledger.backups import back_up, list_backups, restore
+from soccerbet_tui.services.ledger.undo import list_actions, undo
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.dialogs import Confirm, Form
 from soccerbet_tui.tui.kit.rows import RowList

@@ -10,10 +10,10 @@ from textual.containers import Horizontal
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.progress import Progress
-from soccerbet_tui.services.history_import import HistoryReport, import_history, read_layout
+from soccerbet_tui.services.ledger.history_import import HistoryReport, import_history, read_layout
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.sources.history_columns import FIELDS, HistoryOptions
-from soccerbet_tui.sources.unpacking import read_file
+from soccerbet_tui.sources.histories.columns import FIELDS, HistoryOptions
+from soccerbet_tui.sources.tables.unpacking import read_file
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.dialogs import Picker
 from soccerbet_tui.tui.kit.fields import Field, Fields

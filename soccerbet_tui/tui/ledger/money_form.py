@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from soccerbet_tui.core.bet_rules import account_name
-from soccerbet_tui.core.ledger import Receipt
+from soccerbet_tui.core.ledger.entries import Receipt
+from soccerbet_tui.core.ledger.rules import account_name
 from soccerbet_tui.core.money import parse_amount, parse_money
-from soccerbet_tui.services import accounts
-from soccerbet_tui.services.slip import account_names, likely_account
+from soccerbet_tui.services.ledger import accounts
+from soccerbet_tui.services.ledger.slip import account_names, likely_account
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.dialogs import Form
 from soccerbet_tui.tui.kit.fields import Field

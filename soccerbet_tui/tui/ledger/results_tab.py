@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.app import ComposeResult
 
-from soccerbet_tui.core.skill import Assessment
-from soccerbet_tui.core.tallies import CurvePoint, Tally
+from soccerbet_tui.core.ledger.skill import Assessment
+from soccerbet_tui.core.ledger.tallies import CurvePoint, Tally
 from soccerbet_tui.core.text import counted
-from soccerbet_tui.services import performance
+from soccerbet_tui.services.ledger import performance
 from soccerbet_tui.tui.kit.chart import Chart, Series
 from soccerbet_tui.tui.kit.columns import note
 from soccerbet_tui.tui.kit.formats import day_text

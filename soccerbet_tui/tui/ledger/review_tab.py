@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from soccerbet_tui.core.bet_words import describe_bet
-from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.services.bets import get_bet
-from soccerbet_tui.services.review import Decision, Question, decide, review_queue
+from soccerbet_tui.core.ledger.bets import Bet
+from soccerbet_tui.core.ledger.words import describe_bet
+from soccerbet_tui.services.ledger.bets import get_bet
+from soccerbet_tui.services.ledger.review import Decision, Question, decide, review_queue
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.formats import day_text
 from soccerbet_tui.tui.kit.rows import RowList

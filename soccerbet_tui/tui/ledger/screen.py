@@ -7,11 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from soccerbet_tui.core.bets import Bet
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger import BetFilter
-from soccerbet_tui.services.bets import count_bets, filter_choices, get_bet
-from soccerbet_tui.services.review import IN_REVIEW
+from soccerbet_tui.core.ledger.bets import Bet
+from soccerbet_tui.core.ledger.entries import BetFilter
+from soccerbet_tui.services.ledger.bets import count_bets, filter_choices, get_bet
+from soccerbet_tui.services.ledger.review import IN_REVIEW
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Parts
 from soccerbet_tui.tui.kit.dialogs import Form
@@ -172,7 +172,7 @@ class LedgerScreen(BaseScreen):
         self.app.push_screen(ImportScreen(self.workspace))
 
     def action_export(self) -> None:
-        from soccerbet_tui.services.exporting import check_target, export_ledger
+        from soccerbet_tui.services.ledger.exporting import check_target, export_ledger
 
         def start(values: dict[str, Any]) -> bool:
             path = check_target(values["path"])

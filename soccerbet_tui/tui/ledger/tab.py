@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from textual.binding import Binding
 from textual.widget import Widget
 
-from soccerbet_tui.core.ledger import Receipt
+from soccerbet_tui.core.ledger.entries import Receipt
 from soccerbet_tui.tui.kit.formats import Formats
 from soccerbet_tui.tui.kit.jobs import Jobs
 

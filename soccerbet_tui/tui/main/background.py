@@ -23,7 +23,7 @@ class Outlook(NamedTuple):
 
 def open_up(workspace: Workspace) -> str:
     """Settle what the stored results allow, and say what happened."""
-    from soccerbet_tui.services.settlement import settle
+    from soccerbet_tui.services.ledger.settlement import settle
 
     outcome, formats = settle(workspace), Formats(workspace)
     lines = [
@@ -34,10 +34,10 @@ def open_up(workspace: Workspace) -> str:
 
 
 def read_outlook(workspace: Workspace, progress: Progress) -> Outlook:
-    from soccerbet_tui.services.aliases import questions
-    from soccerbet_tui.services.feed_status import feed_trouble
-    from soccerbet_tui.services.live import NO_KEY_HINT, has_key
-    from soccerbet_tui.services.settlement import awaiting_results
+    from soccerbet_tui.services.feeds.live import NO_KEY_HINT, has_key
+    from soccerbet_tui.services.feeds.status import feed_trouble
+    from soccerbet_tui.services.files.aliases import questions
+    from soccerbet_tui.services.ledger.settlement import awaiting_results
     from soccerbet_tui.services.value import find_value
 
     leagues = workspace.settings.leagues
@@ -51,6 +51,6 @@ def read_outlook(workspace: Workspace, progress: Progress) -> Outlook:
 
 
 def read_record(workspace: Workspace, progress: Progress) -> TrackRecord:
-    from soccerbet_tui.services.track_record import track_record
+    from soccerbet_tui.services.lab.track_record import track_record
 
     return track_record(workspace, progress=progress)

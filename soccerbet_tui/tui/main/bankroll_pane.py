@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from soccerbet_tui.core.bets import Bet, Status
-from soccerbet_tui.core.ledger import BetFilter
+from soccerbet_tui.core.ledger.bets import Bet, Status
+from soccerbet_tui.core.ledger.entries import BetFilter
 from soccerbet_tui.core.text import counted
-from soccerbet_tui.services.bets import count_bets, recent_bets
-from soccerbet_tui.services.performance import Overview, overview
+from soccerbet_tui.services.ledger.bets import count_bets, recent_bets
+from soccerbet_tui.services.ledger.performance import Overview, overview
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.formats import (

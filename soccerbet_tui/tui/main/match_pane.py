@@ -6,9 +6,9 @@ from datetime import date
 from textual.geometry import Size
 
 from soccerbet_tui.core.cutoff import round_start
+from soccerbet_tui.core.market.value import Tier
 from soccerbet_tui.core.odds import Odds
 from soccerbet_tui.core.selections import HOME, Selection
-from soccerbet_tui.core.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.services.week import load_round
 from soccerbet_tui.services.workspace import Workspace

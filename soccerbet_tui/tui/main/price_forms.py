@@ -2,12 +2,19 @@
 
 from typing import Any
 
-from soccerbet_tui.core.books import AGGREGATES, BETFAIR, EXCHANGES, NAMED, book_key, book_title
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.market.books import (
+    AGGREGATES,
+    BETFAIR,
+    EXCHANGES,
+    NAMED,
+    book_key,
+    book_title,
+)
+from soccerbet_tui.core.market.references import adds_up
+from soccerbet_tui.core.market.value import Tier
 from soccerbet_tui.core.odds import parse_odds
-from soccerbet_tui.core.references import adds_up
 from soccerbet_tui.core.selections import HOME, PRICED_MARKETS, Selection, parse_selection
-from soccerbet_tui.core.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.services.quotes import note_prices
 from soccerbet_tui.services.workspace import Workspace

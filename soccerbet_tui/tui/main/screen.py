@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.market.value import Tier
 from soccerbet_tui.core.matches import Match
 from soccerbet_tui.core.selections import Selection
-from soccerbet_tui.core.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.services.week import neighbouring_round
 from soccerbet_tui.tui.kit.rows import RowList

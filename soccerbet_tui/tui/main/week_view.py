@@ -17,7 +17,7 @@ from soccerbet_tui.core.selections import Selection
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.core.track_record import TrackRecord
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.services.bets import open_bets_by_match
+from soccerbet_tui.services.ledger.bets import open_bets_by_match
 from soccerbet_tui.services.week import Round, current_round, load_round
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Parts

@@ -12,7 +12,7 @@ from soccerbet_tui.core.clock import parse_moment
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.setting_values import read_setting
-from soccerbet_tui.services.imported import ImportOptions, ImportReport
+from soccerbet_tui.services.files.imported import ImportOptions, ImportReport
 from soccerbet_tui.tui.kit.columns import note
 from soccerbet_tui.tui.kit.dialogs import Form, Reader
 from soccerbet_tui.tui.kit.fields import Field
@@ -66,7 +66,7 @@ def import_files(screen: BaseScreen, then: Callable[[ImportReport], object] | No
 
     def start(request: tuple[Path, ImportOptions]) -> None:
         def work(progress: Progress) -> ImportReport:
-            from soccerbet_tui.services.importing import import_paths
+            from soccerbet_tui.services.files.importing import import_paths
 
             return import_paths(screen.workspace, [request[0]], progress, request[1])
 

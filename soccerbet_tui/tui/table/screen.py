@@ -28,7 +28,7 @@ from soccerbet_tui.tui.table.rows import (
 )
 
 if TYPE_CHECKING:
-    from soccerbet_tui.models.strengths import Strengths
+    from soccerbet_tui.models.default.strengths import Strengths
     from soccerbet_tui.services.club_profiles import ClubProfile
     from soccerbet_tui.services.prospects import Prospect
 

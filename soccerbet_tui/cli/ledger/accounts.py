@@ -1,0 +1,113 @@
+"""`deposit`, `withdraw`, `balance` and `account`."""
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.ledger.options import (
+    AMOUNT,
+    MINUS_IS_A_SIGN,
+    MONEY,
+    NUMBER,
+    account_option,
+    note_option,
+    print_numbered,
+    show,
+    with_options,
+)
+from soccerbet_tui.cli.options import format_option
+from soccerbet_tui.cli.output import Kind, print_rows
+from soccerbet_tui.core.money import Money
+from soccerbet_tui.services.ledger import accounts
+from soccerbet_tui.services.workspace import Workspace
+
+_BALANCE_COLUMNS = {"account": Kind.TEXT, "balance": Kind.MONEY, "open": Kind.MONEY}
+_STATEMENT_COLUMNS = {
+    "action_id": Kind.COUNT,
+    "at": Kind.TEXT,
+    "account": Kind.TEXT,
+    "kind": Kind.TEXT,
+    "amount": Kind.MONEY,
+    "balance": Kind.MONEY,
+    "bet_id": Kind.COUNT,
+    "description": Kind.TEXT,
+}
+
+_amount_argument = click.argument("amount", type=AMOUNT)
+_movement = with_options(_amount_argument, account_option, note_option, pass_workspace)
+
+
+@click.command("deposit", context_settings=MINUS_IS_A_SIGN)
+@_movement
+def deposit_command(workspace: Workspace, amount: Money, account: str, note: str) -> None:
+    """Pay money into an account."""
+    show(accounts.deposit(workspace, account, amount, note))
+
+
+@click.command("withdraw", context_settings=MINUS_IS_A_SIGN)
+@_movement
+def withdraw_command(workspace: Workspace, amount: Money, account: str, note: str) -> None:
+    """Take money out of an account."""
+    show(accounts.withdraw(workspace, account, amount, note))
+
+
+@click.command("balance")
+@format_option
+@pass_workspace
+def balance_command(workspace: Workspace, output_format: str) -> None:
+    """Each account's cash in hand, after commission, and the stakes still open."""
+    rows = [row._asdict() for row in accounts.balances(workspace)]
+    if output_format == "table" and len(rows) > 1:
+        total = accounts.bankroll(workspace)
+        rows.append({"account": "(total)", "balance": total.cash, "open": total.open})
+    print_rows(_BALANCE_COLUMNS, rows, output_format)
+
+
+@click.group("account")
+def account_command() -> None:
+    """Transfers, bonuses, fees, reconciling and statements."""
+
+
+@account_command.command(context_settings=MINUS_IS_A_SIGN)
+@_amount_argument
+@click.option("--from", "source", required=True, metavar="ACCOUNT")
+@click.option("--to", "target", required=True, metavar="ACCOUNT")
+@note_option
+@pass_workspace
+def transfer(workspace: Workspace, amount: Money, source: str, target: str, note: str) -> None:
+    """Move money between two accounts."""
+    show(accounts.transfer(workspace, source, target, amount, note))
+
+
+@account_command.command(context_settings=MINUS_IS_A_SIGN)
+@_movement
+def bonus(workspace: Workspace, amount: Money, account: str, note: str) -> None:
+    """Record cash that a bookmaker gave you."""
+    show(accounts.add_bonus(workspace, account, amount, note))
+
+
+@account_command.command(context_settings=MINUS_IS_A_SIGN)
+@_movement
+def fee(workspace: Workspace, amount: Money, account: str, note: str) -> None:
+    """Record a charge."""
+    show(accounts.charge_fee(workspace, account, amount, note))
+
+
+@account_command.command(context_settings=MINUS_IS_A_SIGN)
+@click.argument("balance", type=MONEY)
+@account_option
+@note_option
+@pass_workspace
+def reconcile(workspace: Workspace, balance: Money, account: str, note: str) -> None:
+    """Match the cash balance that the bookmaker shows."""
+    show(accounts.reconcile(workspace, account, balance, note))
+
+
+@account_command.command()
+@click.option("--account", default="", help="Default: all of them.")
+@click.option("--limit", type=NUMBER, metavar="N", help="Only the latest N entries.")
+@format_option
+@pass_workspace
+def statement(workspace: Workspace, account: str, limit: int | None, output_format: str) -> None:
+    """List every entry, with the balance after it."""
+    entries = reversed(accounts.statement(workspace, account, limit))
+    print_numbered(_STATEMENT_COLUMNS, (entry._asdict() for entry in entries), output_format)

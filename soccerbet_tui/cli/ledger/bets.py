@@ -1,0 +1,203 @@
+"""`bet`: recording and listing. Its commands that change a bet are in `bet_changes`."""
+
+import sys
+from datetime import date
+from fractions import Fraction
+from typing import Any, get_args
+
+import click
+
+from soccerbet_tui.cli.context import pass_workspace
+from soccerbet_tui.cli.ledger import bet_changes
+from soccerbet_tui.cli.ledger.options import (
+    AMOUNT,
+    NUMBER,
+    ODDS,
+    RATE,
+    account_option,
+    filter_options,
+    note_option,
+    print_numbered,
+    show,
+    with_options,
+)
+from soccerbet_tui.cli.options import DAY, Parsed, format_option, model_option
+from soccerbet_tui.cli.output import Kind, say
+from soccerbet_tui.core.clock import parse_moment
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger.bets import Leg, outside_match
+from soccerbet_tui.core.ledger.entries import BetFilter, BetOrder
+from soccerbet_tui.core.ledger.rules import selection_or_text
+from soccerbet_tui.core.odds import Odds, format_odds
+from soccerbet_tui.core.selections import parse_selection
+from soccerbet_tui.services.ledger import bets
+from soccerbet_tui.services.matches import find_match
+from soccerbet_tui.services.workspace import Workspace
+
+_TABLE_LENGTH = 50
+_COLUMNS = {
+    "bet_id": Kind.COUNT,
+    **dict.fromkeys(("home", "away", "selection"), Kind.TEXT),
+    "odds": Kind.ODDS,
+    "stake": Kind.MONEY,
+    **dict.fromkeys(("account", "status"), Kind.TEXT),
+    "profit": Kind.MONEY,
+    "clv": Kind.SIGNED_PERCENT,
+}
+_MORE_COLUMNS = {
+    **dict.fromkeys(("kind", "date", "placed_at", "league", "market", "model"), Kind.TEXT),
+    "edge": Kind.SIGNED_PERCENT,
+    "commission": Kind.MONEY,
+    **dict.fromkeys(("tags", "note"), Kind.TEXT),
+}
+
+GivenLegs = tuple[tuple[str, str, Odds], ...]
+
+_odds_option = click.option("--odds", type=ODDS, required=True, help="2.5, 6/4, evens, +150, -110.")
+_lay_option = click.option("--lay", is_flag=True, help="Bet against it; give the backer's stake.")
+_date_option = click.option("--date", "day", type=DAY, help="An outside match's. Default: today.")
+_terms = with_options(
+    click.option("--stake", type=AMOUNT, required=True),
+    account_option,
+    click.option("--free", is_flag=True, help="A free bet, whose stake is not returned."),
+    click.option("--paper", is_flag=True, help="Track it without money."),
+    click.option("--commission", type=RATE, help="As 0.02 or 2%. Default: from the settings."),
+    click.option("--tag", "tags", multiple=True, help="May repeat."),
+    note_option,
+    click.option(
+        "--placed", "placed_at", type=Parsed("when", parse_moment), help="In UTC. Default: now."
+    ),
+    model_option,
+    pass_workspace,
+)
+
+
+@click.group("bet", commands=bet_changes.COMMANDS)
+def bet_command() -> None:
+    """Record, list, correct and review bets."""
+
+
+@bet_command.command()
+@click.argument("match_id")
+@click.argument("selection")
+@_odds_option
+@_lay_option
+@click.option("--other", is_flag=True, help="SELECTION is free text, to be settled by hand.")
+@_terms
+def add(
+    workspace: Workspace, match_id: str, selection: str, odds: Odds, other: bool, **terms: Any
+) -> None:
+    """Record a bet on a stored match."""
+    pick = selection if other else parse_selection(selection)
+    _place(workspace, [Leg(find_match(workspace, match_id), pick, odds)], terms)
+
+
+@bet_command.command()
+@click.argument("match")
+@click.argument("selection")
+@_odds_option
+@_lay_option
+@_date_option
+@click.option("--league", default="", help="Any name, for reports.")
+@click.option("--market", default="", help="Bets in one market share their commission.")
+@_terms
+def outside(
+    workspace: Workspace,
+    match: str,
+    selection: str,
+    odds: Odds,
+    day: date | None,
+    league: str,
+    market: str,
+    **terms: Any,
+) -> None:
+    """Record a bet on anything that is not stored.
+
+    MATCH and SELECTION are your own words. Settle it with `bet settle`.
+    """
+    event = outside_match(match, day or workspace.clock.today(), league)
+    _place(workspace, [Leg(event, selection_or_text(selection), odds, market)], terms)
+
+
+@bet_command.command()
+@click.option(
+    "--leg",
+    "stored",
+    type=(str, str, ODDS),
+    multiple=True,
+    metavar="MATCH_ID SELECTION ODDS",
+    help="Repeat it for each leg.",
+)
+@click.option(
+    "--outside",
+    "others",
+    type=(str, str, ODDS),
+    multiple=True,
+    metavar="MATCH SELECTION ODDS",
+    help="A leg that is not stored, in your own words.",
+)
+@_date_option
+@_terms
+def acca(
+    workspace: Workspace, stored: GivenLegs, others: GivenLegs, day: date | None, **terms: Any
+) -> None:
+    """Record an accumulator."""
+    day = day or workspace.clock.today()
+    legs = [Leg(find_match(workspace, x), parse_selection(pick), odds) for x, pick, odds in stored]
+    legs += [Leg(outside_match(x, day), selection_or_text(pick), odds) for x, pick, odds in others]
+    if len(legs) < 2:
+        raise UserError("An accumulator needs two legs or more. Give each with --leg or --outside.")
+    _place(workspace, legs, terms)
+
+
+def _place(workspace: Workspace, legs: list[Leg], terms: dict[str, Any]) -> None:
+    receipt = bets.place_bet(workspace, bets.draft_bet(workspace, legs, **terms))
+    show(receipt)
+    if not sys.stdout.isatty():
+        click.echo(receipt.bets[0].bet_id)  # For scripts.
+
+
+@bet_command.command("list")
+@filter_options
+@click.option(
+    "--sort", type=click.Choice(get_args(BetOrder)), help="Default: placed; in CSV or JSON, bet_id."
+)
+@click.option("--reverse", is_flag=True, help="Largest or latest first.")
+@click.option("--limit", type=NUMBER, metavar="N", help="Only the N latest, or largest by --sort.")
+@click.option("--all", "everything", is_flag=True, help=f"A table shows {_TABLE_LENGTH} otherwise.")
+@click.option(
+    "--wide", is_flag=True, help="Add the dates, league, edge, commission, tags and note."
+)
+@format_option
+def list_(
+    workspace: Workspace,
+    where: BetFilter,
+    sort: BetOrder | None,
+    reverse: bool,
+    limit: int | None,
+    everything: bool,
+    wide: bool,
+    output_format: str,
+) -> None:
+    """List bets. Profit and CLV are before commission."""
+    is_table = output_format == "table"
+    shortened = is_table and not everything and not limit
+    most = _TABLE_LENGTH if shortened else limit
+    order = sort or ("placed" if is_table else "bet_id")  # A script's newest bet comes last.
+    rows = list(bets.flat_bets(workspace, where, order, most))
+    if not reverse:
+        rows.reverse()
+    columns = _COLUMNS | _MORE_COLUMNS if wide else _COLUMNS
+    if is_table:
+        style = workspace.settings.odds_format
+        if style != "decimal":
+            columns = {**columns, "odds": Kind.TEXT}
+        for row in rows:
+            odds = Fraction(row["odds"]).limit_denominator(10**6)
+            row["odds"] = odds if style == "decimal" else format_odds(odds, style)
+            if row["kind"] != "back":
+                row["selection"] += f" ({row['kind']})"
+    print_numbered(columns, rows, output_format)
+    cut = shortened and len(rows) == _TABLE_LENGTH
+    if cut and (total := bets.count_bets(workspace, where)) > len(rows):
+        say(f"These are {len(rows)} of {total:,} bets. Add --all for the rest.")

@@ -1,0 +1,1 @@
+"""Which club and which match each source's report means."""

@@ -1,0 +1,190 @@
+"""Which reports of two clubs at one ground are the same match, and whose word stands."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import reduce
+from typing import NamedTuple
+
+from soccerbet_tui.core.cutoff import cutoff_day
+from soccerbet_tui.core.identity.reports import Source, StoredReport
+from soccerbet_tui.core.leagues import LEAGUES
+from soccerbet_tui.core.statistics import merge_statistics
+
+SAME_MATCH_DAYS = 3  # Sources differ by a time zone, or by a move for television.
+_REARRANGED_DAYS = 42  # Clubs that meet twice at one ground do so further apart than this.
+_PLAY_OFF_MONTHS = (5, 6)
+_REPEAT_MEETINGS = frozenset({"SC0", "SC1", "SC2", "SC3", "B1", "G1"})
+# Plain numbers are quicker, row after row.
+_RESULTS, _OWN, _STATISTICS = map(int, (Source.RESULTS, Source.OWN, Source.STATISTICS))
+_LISTS_THE_NEXT_DAYS = (Source.FIXTURES, Source.LIVE)
+
+
+class Meeting(NamedTuple):
+    """A match: its facts are the lead report's, with gaps filled from those that agree with it."""
+
+    number: int
+    facts: StoredReport
+    lapsed: bool  # Later results have come, and it is not among them.
+    early_from: int  # The ids of the reports whose prices it takes.
+    closing_from: int
+
+
+def find_meetings(league: str, reports: Sequence[StoredReport]) -> Iterator[Meeting]:
+    """One league's season, from reports whose clubs are already under their own names."""
+    by_pair: dict[tuple[str, str], list[StoredReport]] = defaultdict(list)
+    for report in reports:
+        by_pair[report.home, report.away].append(report)
+    listed = [report for report in reports if report.source == _RESULTS]
+    results = [report for report in listed if report.home_goals is not None]
+    repeats = _has_repeats(listed) or _has_repeats([r for r in reports if r.source == _OWN])
+    usual = league in LEAGUES and not LEAGUES[league].extra and league not in _REPEAT_MEETINGS
+    season = _Season(usual and not repeats, max((report.day for report in results), default=0))
+    for pair in by_pair.values():
+        if len(pair) > 1:
+            yield from season.meetings(pair)
+        elif (only := pair[0]).source < _STATISTICS:
+            yield Meeting(1, only, season.has_lapsed(only), only.report_id, only.report_id)
+
+
+def _has_repeats(listed: Sequence[StoredReport]) -> bool:
+    """An unplayed row may stand beside its replay, but not for half of all pairs."""
+    played = [report for report in listed if report.home_goals is not None]
+    return _pairs(played) < len(played) or 1.5 * _pairs(listed) < len(listed)
+
+
+def _pairs(reports: Sequence[StoredReport]) -> int:
+    return len({(report.home, report.away) for report in reports})
+
+
+def _combined(number: int, lead: StoredReport, group: list[StoredReport], lapsed: bool) -> Meeting:
+    agreeing = [
+        report
+        for report in group
+        if abs(report.day - lead.day) <= SAME_MATCH_DAYS
+        or (report.score and report.score == group[0].score)
+    ]
+    that_day = [report for report in agreeing if report.day == lead.day]
+    # Prices from another round were for a match that was then called off.
+    that_round = [r for r in agreeing if cutoff_day(r.day) == cutoff_day(lead.day)]
+    early = next((r for r in that_round if r.early_checksum is not None), lead)
+    closing = next((r for r in agreeing if r.closing_checksum is not None), lead)
+    result = next((report for report in agreeing if report.score), lead)
+    facts = lead._replace(
+        kickoff=next((r.kickoff for r in that_day if r.kickoff is not None), None),
+        home_goals=result.home_goals,
+        away_goals=result.away_goals,
+        looks_awarded=result.looks_awarded,
+        postponed=max(report.postponed for report in that_day),
+        statistics=reduce(merge_statistics, [report.statistics for report in agreeing]),
+        early_checksum=early.early_checksum,
+        closing_checksum=closing.closing_checksum,
+    )
+    return Meeting(number, facts, lapsed and not result.score, early.report_id, closing.report_id)
+
+
+def _makes_a_match(group: list[StoredReport]) -> bool:
+    """A file of statistics only adds to matches that another source has."""
+    return any(report.source < Source.STATISTICS for report in group)
+
+
+def _trust(report: StoredReport) -> tuple[bool, int, int, int]:
+    return report.home_goals is None, report.source, -report.edition, -report.day
+
+
+class _Season(NamedTuple):
+    meet_once: bool
+    last_result: int
+
+    def has_lapsed(self, report: StoredReport) -> bool:
+        return report.home_goals is None and report.day < self.last_result
+
+    def meetings(self, reports: list[StoredReport]) -> Iterator[Meeting]:
+        groups = sorted(filter(_makes_a_match, self._groups(reports)), key=self._first_listed)
+        for number, group in enumerate(groups, 1):
+            lead = self._lead(group)
+            yield _combined(number, lead, group, self.has_lapsed(lead))
+
+    def _groups(self, reports: list[StoredReport]) -> list[list[StoredReport]]:
+        """First the reports that agree on the date; then each such group that was moved."""
+        on_date: list[list[StoredReport]] = []
+        for report in sorted(reports, key=_trust):
+            near = [group for group in on_date if _same_date(group[0], report)]
+            if near:
+                min(near, key=lambda group: abs(group[0].day - report.day)).append(report)
+            else:
+                on_date.append([report])
+        groups: list[list[StoredReport]] = []
+        for moved in on_date:
+            if homes := [group for group in groups if self._moved_to(moved, group)]:
+                home = min(homes, key=lambda group: abs(group[0].day - moved[0].day))
+                home[:] = sorted(home + moved, key=_trust)
+            else:
+                groups.append(moved)
+        return groups
+
+    def _moved_to(self, moved: list[StoredReport], group: list[StoredReport]) -> bool:
+        report, lead = moved[0], group[0]
+        if report.source == Source.RESULTS and report.score:
+            return False
+        overtaken = report.day < self.last_result
+        follows_result = lead.score is not None and report.day > lead.day
+        if self.meet_once:
+            return overtaken or not (follows_result and _is_another_meeting(moved, group))
+        if _listed_together(moved, group):
+            return False
+        if report.score:
+            return overtaken and report.score == lead.score
+        if follows_result and report.source != Source.SCHEDULE:
+            return False
+        earlier = moved if report.day < lead.day else group
+        called_off = any(each.postponed or self.has_lapsed(each) for each in earlier)
+        return called_off or abs(report.day - lead.day) <= _REARRANGED_DAYS
+
+    def _lead(self, group: list[StoredReport]) -> StoredReport:
+        """The most trusted word, unless its date has come to nothing and another is offered."""
+        if group[0].score is not None:
+            lead = group[0]
+            # football-data.co.uk's date stands even where another source brought the score.
+            return min((r for r in group if abs(r.day - lead.day) <= 1), key=lambda r: r.source)
+        void = {report.day for report in group if report.postponed}
+        standing = (r for r in group if r.day not in void and not self.has_lapsed(r))
+        return next(standing, group[0])
+
+    def _first_listed(self, group: list[StoredReport]) -> int:
+        """Meetings are numbered by their first dates, so that a postponed one keeps its number."""
+        lead = group[0]
+        return min(report.day for report in group if report is lead or report.score is None)
+
+
+def _is_another_meeting(later: list[StoredReport], played: list[StoredReport]) -> bool:
+    """Whether a fixture was listed when the result was known, and so is not its old date."""
+    if later[0].source == Source.LIVE:  # It looks weeks ahead, and keeps stale events.
+        return date.fromordinal(later[0].day).month in _PLAY_OFF_MONTHS
+    if later[0].source == Source.SCHEDULE:
+        return False
+    return later[0].source == Source.FIXTURES or _listed_together(later, played)
+
+
+def _same_date(lead: StoredReport, report: StoredReport) -> bool:
+    in_one_file = lead.edition == report.edition and report.source in (_RESULTS, _OWN)
+    two_results = (
+        lead.source == report.source
+        and report.score is not None
+        and (in_one_file or report.score != lead.score)
+    )
+    gap = abs(lead.day - report.day)
+    return gap == 0 or (gap <= SAME_MATCH_DAYS and not two_results)
+
+
+def _listed_together(one: list[StoredReport], other: list[StoredReport]) -> bool:
+    """Two rows of one file are two matches, unless the file is one that keeps stale rows."""
+    ours, theirs = (
+        {
+            (report.source, report.edition)
+            for report in group
+            if report.source not in _LISTS_THE_NEXT_DAYS and not report.postponed
+        }
+        for group in (one, other)
+    )
+    return bool(ours & theirs)

@@ -1,0 +1,1 @@
+"""Bets, money movements and what they add up to."""

@@ -1,0 +1,86 @@
+"""A bet to and from the JSON that the ledger stores, with nothing lost. Defaults are left out."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from datetime import date, datetime
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from soccerbet_tui.core.ledger.bets import Bet, CashOut, Doubt, Leg, Reason, Status
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.probability.grid import Chances
+from soccerbet_tui.core.selections import parse_selection
+
+Converters = Mapping[
+    str, Callable[[Any], Any]
+]  # For the fields that JSON does not keep as they are.
+
+_BET_DEFAULTS = {field.name: field.default for field in fields(Bet)}
+_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
+_selection = lru_cache(1024)(parse_selection)
+
+
+def write_bet(bet: Bet) -> str:
+    facts = {name: getattr(bet, name) for name in _BET_DEFAULTS}
+    return _encode(_written(facts, _BET_DEFAULTS))
+
+
+def read_bet(document: str) -> Bet:
+    return Bet(**_converted(json.loads(document), _BET_READERS))
+
+
+def _written(facts: dict[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    given = {x: value for x, value in facts.items() if x not in defaults or value != defaults[x]}
+    return _converted(given, _WRITERS)
+
+
+def _record(record: Leg | Match | Doubt) -> dict[str, Any]:
+    return _written(record._asdict(), record._field_defaults)
+
+
+def _converted(facts: dict[str, Any], converters: Converters) -> dict[str, Any]:
+    for name, value in facts.items():
+        if name in converters and value is not None:
+            facts[name] = converters[name](value)
+    return facts
+
+
+def _doubt(facts: dict[str, Any]) -> Doubt:
+    return Doubt(**_converted(facts, {"reason": Reason, "day": date.fromisoformat, "score": tuple}))
+
+
+_WRITERS: Converters = {
+    "legs": lambda legs: list(map(_record, legs)),
+    # Free text must stay text even if it reads like a selection.
+    "selection": lambda pick: {"text": pick} if isinstance(pick, str) else str(pick),
+    "odds": str,
+    **dict.fromkeys(("match", "doubt", "dismissed"), _record),
+    **dict.fromkeys(("date", "day"), date.isoformat),
+    **dict.fromkeys(("kickoff", "placed_at", "settled_at"), datetime.isoformat),
+}
+_MATCH_READERS: Converters = {
+    "date": date.fromisoformat,
+    "kickoff": datetime.fromisoformat,
+    "score": tuple,
+}
+_LEG_READERS: Converters = {
+    "match": lambda facts: Match(**_converted(facts, _MATCH_READERS)),
+    "selection": lambda pick: _selection(pick) if isinstance(pick, str) else pick["text"],
+    "odds": lru_cache(4096)(Fraction),
+    "estimate": Chances._make,
+    "closing": Chances._make,
+    "score": tuple,
+    "verdict": Status,
+    "doubt": _doubt,
+    "dismissed": _doubt,
+}
+_BET_READERS: Converters = {
+    "legs": lambda legs: tuple([Leg(**_converted(leg, _LEG_READERS)) for leg in legs]),
+    "placed_at": datetime.fromisoformat,
+    "settled_at": datetime.fromisoformat,
+    "tags": tuple,
+    "cash_outs": lambda cash_outs: tuple(map(CashOut._make, cash_outs)),
+    "verdict": Status,
+}

@@ -1,0 +1,84 @@
+"""What a source's news means for a bet. Where bookmakers differ, it raises a doubt."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from soccerbet_tui.core.cutoff import finishes_at, midnight
+from soccerbet_tui.core.ledger.bets import Bet, Doubt, Leg, Reason
+from soccerbet_tui.core.matches import Match, Score
+
+# Results are published on Sunday and Wednesday nights, so Thursday's take over three days.
+DAYS_TO_WAIT = 4
+# Sources in different time zones can give one kick-off two dates. That match has not moved.
+_SAME_KICKOFF = timedelta(hours=3)
+
+
+def with_news(leg: Leg, match: Match) -> Leg:
+    """The leg, given its match as the source now has it. A hidden result changes nothing."""
+    leg = leg._replace(
+        match=leg.match._replace(
+            match_id=match.match_id,
+            season=match.season,
+            home=match.home,
+            away=match.away,
+            meeting=match.meeting,
+        )
+    )
+    ours, theirs = leg.match.kickoff, match.kickoff
+    if ours and theirs and abs(ours - theirs) < _SAME_KICKOFF:
+        leg = leg._replace(match=leg.match._replace(date=match.date))
+    if match.score is None or _is_reopened(leg):
+        return leg
+    if leg.score == match.score or isinstance(leg.selection, str):
+        return with_score(leg, match.score)
+    if leg.score is not None:
+        overruled = leg.dismissed and leg.dismissed.score == match.score
+        changed = Doubt(Reason.CHANGED, match.date, match.score)
+        return leg._replace(doubt=None if overruled else changed)
+    if match.looks_awarded:
+        return leg._replace(doubt=Doubt(Reason.AWARDED, match.date, match.score))
+    if match.date != leg.match.date:
+        return leg._replace(doubt=Doubt(Reason.MOVED, match.date, match.score))
+    return with_score(leg, match.score)
+
+
+def with_delay(leg: Leg, match: Match | None, now: datetime) -> Leg:
+    """The leg, in doubt if its result is days late."""
+    day = leg.match.date
+    known = leg.score is not None or (leg.doubt and leg.doubt.score is not None)
+    if known or leg.verdict or now < midnight(day + timedelta(days=DAYS_TO_WAIT + 1)):
+        return leg
+    moved = match and match.date != day and Doubt(Reason.MOVED, match.date)
+    doubt = moved or Doubt(Reason.MISSING, day)
+    return leg._replace(doubt=None if doubt == leg.dismissed else doubt)
+
+
+def with_score(leg: Leg, score: Score, *, typed: bool = False) -> Leg:
+    return leg._replace(score=score, typed=typed, doubt=None)
+
+
+def reopened(leg: Leg) -> Leg:
+    """Without its score. A source's goes to review, or it would settle the leg again at once."""
+    if leg.score is None:
+        return leg
+    doubt = None if leg.typed else Doubt(Reason.REOPENED, leg.match.date, leg.score)
+    return leg._replace(score=None, typed=False, doubt=doubt)
+
+
+def _is_reopened(leg: Leg) -> bool:
+    return leg.doubt is not None and leg.doubt.reason is Reason.REOPENED
+
+
+def with_legs(bet: Bet, legs: dict[int, Leg]) -> Bet:
+    """The bet with the legs in these places replaced. A new result drops the old amount paid."""
+    changed = replace(bet, legs=tuple(legs.get(place, leg) for place, leg in enumerate(bet.legs)))
+    return changed if changed.result == bet.result else replace(changed, paid=None)
+
+
+def dated(bet: Bet, now: datetime) -> Bet:
+    """A newly settled bet counts from its final whistle, not from when the result was loaded."""
+    if bet.settled_at or not bet.result:
+        return bet
+    decided = [leg for leg in bet.legs if leg.result] or bet.legs
+    whistle = max(finishes_at(leg.match.date, leg.match.kickoff) for leg in decided)
+    return replace(bet, settled_at=min(whistle, now))

@@ -1,0 +1,1 @@
+"""Score grids and forecasts, for one match and for many."""

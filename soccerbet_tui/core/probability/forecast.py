@@ -1,0 +1,62 @@
+"""One match's probabilities, whether from a model, the early market or the closing line."""
+
+import math
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from soccerbet_tui.core.probability.grid import Chances, Goals, ScoreGrid
+from soccerbet_tui.core.selections import PRICED_MARKETS, Market, Selection
+
+# A forecast as a row of numbers: home, draw and away; the goals; a bit for each of PRICED_MARKETS
+# that had prices behind it; and how far the forecast may be from the closing line.
+RESULT = slice(0, 3)
+GOALS = slice(3, 3 + len(Goals._fields))
+BACKED = GOALS.stop
+UNCERTAINTY = BACKED + 1
+WIDTH = UNCERTAINTY + 1
+PACKED = struct.Struct(f"<{WIDTH}d")
+
+RESULT_SCORES = ((1, 0), (0, 0), (0, 1))  # A score that stands for each result.
+
+
+@dataclass(frozen=True)
+class Forecast:
+    result: tuple[float, float, float]
+    goals: Goals | None = None  # None from a model that gives only home, draw and away.
+    backed: frozenset[Market] = frozenset()
+    uncertainty: float = 0.0
+    note: str = ""  # For the user: thin history, or which features were used.
+    details: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    @classmethod
+    def from_row(
+        cls,
+        row: Sequence[float],
+        note: str = "",
+        details: Mapping[str, Sequence[float]] | None = None,
+    ) -> "Forecast | None":
+        """None for a match that is not covered."""
+        home, draw, away = row[RESULT]
+        if math.isnan(home):
+            return None
+        goals = None if math.isnan(row[GOALS.start]) else Goals(*row[GOALS])
+        bits = int(row[BACKED])
+        backed = frozenset(m for code, m in enumerate(PRICED_MARKETS) if bits >> code & 1)
+        return cls((home, draw, away), goals, backed, row[UNCERTAINTY], note, details or {})
+
+    @cached_property
+    def grid(self) -> ScoreGrid | None:
+        return ScoreGrid(self.goals) if self.goals else None
+
+    def chances(self, selection: Selection) -> Chances | None:
+        """None where this forecast has nothing to say about the selection's market."""
+        if not selection.follows_result:
+            return self.grid.chances(selection) if self.grid else None
+        win = lose = 0.0
+        for probability, score in zip(self.result, RESULT_SCORES, strict=True):
+            won, lost = selection.outcome(*score).shares
+            win += probability * won
+            lose += probability * lost
+        return Chances(win, lose)

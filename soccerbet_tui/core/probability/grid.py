@@ -1,0 +1,132 @@
+"""The score grid: one match's chance of every score, from which every market follows.
+
+This is plain Python, so that settling a bet and the app's first paint do not wait for NumPy.
+`core.probability.grids` applies the same terms to many matches at once.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from operator import mul
+from typing import Any, NamedTuple, TypeVar
+
+from soccerbet_tui.core.selections import Market, Selection
+
+Rate = TypeVar("Rate", bound=Any)  # A float, or an array of them.
+
+SIZE = 16  # Scores of 0 to 15: at five goals a game, under 0.01% lies beyond.
+
+
+class Goals(NamedTuple):
+    """Two Poisson rates, and two ways in which real scores depart from them.
+
+    `rho` is Dixon and Coles's dependence between low scores. `narrowing` shares each total of
+    goals more evenly than chance would, as a side that leads eases off.
+    """
+
+    home: float
+    away: float
+    rho: float = 0.0
+    narrowing: float = 0.0
+
+
+class Chances(NamedTuple):
+    """The shares of a stake that are expected to win and to lose. The rest is pushed."""
+
+    win: float
+    lose: float
+
+    @property
+    def probability(self) -> float:
+        """The chance of winning, pushes aside: one over the fair odds."""
+        decided = self.win + self.lose
+        return self.win / decided if decided else 0.0
+
+    def edge(self, odds: float) -> float:
+        """Expected profit per unit staked, counting pushes and half results."""
+        return self.win * (odds - 1) - self.lose
+
+    def odds_for(self, edge: float = 0.0) -> float:
+        """The price with this edge: the fair odds at zero."""
+        return 1 + (self.lose + edge) / self.win if self.win else math.inf
+
+
+# Dixon and Coles's correction moves one amount, `rho * rho_mass`, between these scores.
+_RHO_SIGNS = {(0, 0): -1, (0, 1): 1, (1, 0): 1, (1, 1): -1}
+
+
+def rho_mass(home: Rate, away: Rate) -> Rate:
+    mass: Rate = home * away * math.e ** -(home + away)
+    return mass
+
+
+def poisson_terms(rate: Rate, size: int = SIZE) -> list[Rate]:
+    terms = [math.e**-rate]
+    for goals in range(1, size):
+        terms.append(terms[-1] * rate / goals)
+    return terms
+
+
+def narrowed_rate(rate: Rate, narrowing: Rate) -> Rate:
+    """This power leaves each side's expected goals all but unchanged by the narrowing."""
+    narrowed: Rate = rate ** (1 + 0.6 * narrowing)
+    return narrowed
+
+
+def share_terms(rate: Rate, narrowing: Rate, size: int = SIZE) -> list[Rate]:
+    """The scores with one total of goals share its chance in proportion to these, multiplied."""
+    ratio = narrowed_rate(rate, narrowing)
+    terms = [ratio**0]
+    for goals in range(1, size):
+        terms.append(terms[-1] * ratio / goals ** (1 + narrowing))
+    return terms
+
+
+@cache
+def payoff_shares(selection: Selection, size: int = SIZE) -> tuple[Sequence[float], ...]:
+    """The winning and the losing share of a stake at each score, row by row."""
+    scores = [divmod(cell, size) for cell in range(size * size)]
+    # Scores with one total, or one margin, mostly pay alike. Settling each kind once is quicker.
+    if selection.market is Market.TOTALS:
+        scores = [(home + away, 0) for home, away in scores]
+    elif selection.market is Market.HANDICAP or selection.follows_result:
+        scores = [(home - away, 0) if home > away else (0, away - home) for home, away in scores]
+    shares = {score: selection.outcome(*score).shares for score in set(scores)}
+    return tuple(zip(*map(shares.__getitem__, scores), strict=True))
+
+
+def _cells(goals: Goals, size: int) -> list[float]:
+    span = 2 * size - 1
+    home, away = (share_terms(rate, goals.narrowing, span) for rate in goals[:2])
+    scales = [
+        chance / (sum(map(mul, home, away[total::-1])) or 1.0)
+        for total, chance in enumerate(poisson_terms(goals.home + goals.away, span))
+    ]
+    cells = [home[h] * away[a] * scales[h + a] for h in range(size) for a in range(size)]
+    moved = goals.rho * rho_mass(goals.home, goals.away)
+    for (h, a), sign in _RHO_SIGNS.items():
+        if max(h, a) < size:
+            cells[h * size + a] = max(cells[h * size + a] + sign * moved, 0.0)
+    return cells
+
+
+class ScoreGrid:
+    def __init__(self, goals: Goals, max_goals: int | None = None) -> None:
+        """`max_goals` cuts the grid short and lets the tail go missing, as textbooks do."""
+        self.size = SIZE if max_goals is None else max_goals + 1
+        cells = _cells(goals, self.size)
+        total = sum(cells) if max_goals is None else 1.0
+        self.cells = [cell / total for cell in cells]
+
+    def probability(self, home_goals: int, away_goals: int) -> float:
+        return self.cells[home_goals * self.size + away_goals]
+
+    def chances(self, selection: Selection) -> Chances:
+        win, lose = (
+            sum(map(float.__mul__, shares, self.cells))
+            for shares in payoff_shares(selection, self.size)
+        )
+        return Chances(win, lose)
+
+    def likeliest(self) -> tuple[int, int]:
+        return divmod(self.cells.index(max(self.cells)), self.size)

@@ -1,0 +1,140 @@
+"""Many matches' score grids at once.
+
+Every priced market depends only on the home side's lead or on the total of goals, so a grid is
+held as the tails of those two: the chance that each is at least so much.
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
+from soccerbet_tui.core.probability.grid import (
+    SIZE,
+    narrowed_rate,
+    poisson_terms,
+    rho_mass,
+    share_terms,
+)
+from soccerbet_tui.core.selections import PRICED_MARKETS, Market, sides
+
+Ints = NDArray[np.intp]
+
+RESULT, TOTALS, HANDICAP = range(len(PRICED_MARKETS))  # The markets' codes in a PriceTable.
+MIN_RATE, MAX_RATE = 0.05, 7.0
+BATCH = 2048  # Matches at a time, so that their tails stay in the processor's cache.
+
+# Rows of `plain_tails`. Each of its two blocks has a spare row at either end, for derivatives.
+_SPAN = 2 * SIZE - 1
+LEVEL = SIZE  # The lead is at least 0.
+FIRST_TOTAL = _SPAN + 3
+_NO_GOALS = FIRST_TOTAL + 1  # The total is at least 0.
+
+# What Dixon and Coles's correction adds to each row, in units of `rho * rho_mass`.
+RHO_SIGNS = np.zeros(2 * FIRST_TOTAL)
+RHO_SIGNS[[LEVEL + 1, _NO_GOALS + 1]] = 1
+RHO_SIGNS[[LEVEL, _NO_GOALS + 2]] = -1
+
+
+def valid_rho(home: Floats, away: Floats, rho: Floats, narrowing: Floats | float) -> Floats:
+    """The nearest rho that leaves every score some chance."""
+    ratio = narrowed_rate(np.maximum(home / away, away / home), np.asarray(narrowing))
+    outsider = (home + away) / (1 + ratio) / (home * away)
+    return rho.clip(-0.95 * outsider.clip(max=1), 0.5 / (home * away).clip(1))
+
+
+def plain_tails(home: Floats, away: Floats, narrowing: Floats | float) -> Floats:
+    """A column for each match, before the correction for low scores."""
+    home_terms, away_terms = (
+        np.array(share_terms(rate, np.asarray(narrowing))) for rate in (home, away)
+    )
+    tails = np.zeros((2 * FIRST_TOTAL, len(home)))
+    leads, totals = tails[:FIRST_TOTAL], tails[FIRST_TOTAL:]
+    totals[1 : _SPAN + 1] = poisson_terms(home + away, _SPAN)
+    for total in range(_SPAN):
+        least, most = max(total - SIZE + 1, 0), min(total, SIZE - 1)
+        cells = home_terms[least : most + 1] * away_terms[least : most + 1][::-1]
+        cells *= totals[total + 1] / sum(cells)
+        leads[LEVEL + least - most : LEVEL + most - least + 1 : 2] += cells
+    for block in (leads, totals):
+        for row in range(_SPAN - 1, -1, -1):
+            block[row] += block[row + 1]
+        block /= block[0].copy()
+    return tails
+
+
+def tails_at(goals: Floats, rows: Ints, matches: Ints | None = None) -> Floats:
+    """The given rows of the corrected tails, each for the match at its place in the last axis."""
+    home, away, rho, narrowing = np.ascontiguousarray(goals.T)
+    columns = np.arange(len(goals)) if matches is None else matches
+    batches = (slice(first, first + BATCH) for first in range(0, max(len(goals), 1), BATCH))
+    tails = np.hstack([plain_tails(home[b], away[b], narrowing[b]) for b in batches])
+    picked: Floats = tails[rows, columns] + RHO_SIGNS[rows] * (rho * rho_mass(home, away))[columns]
+    return picked
+
+
+def from_goals(goals: Floats) -> Forecasts:
+    """Forecasts from rows of `Goals`, whose last two columns are optional.
+
+    Each is first brought within the range that a grid can hold. A row of NaN stays blank.
+    """
+    forecasts = Forecasts.blank(len(goals))
+    home, away, rho, narrowing = forecasts.goals.T
+    rho[:] = narrowing[:] = 0 * goals[:, 0]
+    forecasts.goals[:, : goals.shape[1]] = goals
+    forecasts.goals[:, :2] = goals[:, :2].clip(MIN_RATE, MAX_RATE)
+    rho[:] = valid_rho(home, away, rho, narrowing)
+    wins, unbeaten = tails_at(forecasts.goals, np.array([[LEVEL + 1], [LEVEL]]))
+    forecasts.result[:] = np.column_stack([wins, unbeaten - wins, 1 - unbeaten])
+    return forecasts
+
+
+@cache
+def _steps(market: int, line: float) -> tuple[int, ...]:
+    """The rows from which over, or the home side, half wins, wins, half survives and survives."""
+    selection = sides(PRICED_MARKETS[market], line)[0]
+    first_row, least = (_NO_GOALS, 0) if market == TOTALS else (1, 1 - SIZE)
+    shares = [selection.outcome(least + step, 0).shares for step in range(_SPAN)]
+    return (
+        *(first_row + sum(won < share for won, _ in shares) for share in (0.5, 1)),
+        *(first_row + sum(lost >= share for _, lost in shares) for share in (1, 0.5)),
+    )
+
+
+def line_steps(market: Ints, line: Floats) -> Ints:
+    """Four rows of the tails for each two-way market, read off the payoff function."""
+    keys = np.rint(np.nan_to_num(line) * 4).astype(np.intp) * 2 + (market == TOTALS)
+    least = keys.min(initial=0)
+    present = np.flatnonzero(np.bincount(keys - least))
+    table = np.zeros((4, keys.max(initial=0) - least + 1), np.intp)
+    for key in (present + least).tolist():
+        table[:, key - least] = _steps(TOTALS if key % 2 else HANDICAP, key // 2 / 4)
+    return table[:, keys - least]
+
+
+def two_way(
+    goals: Floats, market: Ints, line: Floats, matches: Ints | None = None
+) -> tuple[Floats, Floats]:
+    """The winning and losing shares of a bet on over, or on the home side's handicap."""
+    tails = tails_at(goals, line_steps(market, line), matches)
+    return (tails[0] + tails[1]) / 2, (1 - (tails[2] + tails[3]) / 2).clip(0)
+
+
+def chances(
+    forecasts: Forecasts, market: Market, side: int | NDArray[Any], line: float | Floats = 0.0
+) -> tuple[Floats, Floats]:
+    """The shares of a stake expected to win and to lose: `Forecast.chances` for every row.
+
+    `side` is a place in `selections.sides(market, line)`, so a handicap's `line` is the home
+    side's whichever is backed. NaN where a forecast says nothing of the market, or `line` is NaN.
+    """
+    count = len(forecasts)
+    if market is Market.RESULT:
+        win = forecasts.result[np.arange(count), side]
+        return win, 1 - win
+    lines = np.broadcast_to(line, count)
+    win, lose = two_way(forecasts.goals, np.full(count, PRICED_MARKETS.index(market)), lines)
+    win[np.isnan(lines)] = lose[np.isnan(lines)] = np.nan
+    return np.where(side, lose, win), np.where(side, win, lose)

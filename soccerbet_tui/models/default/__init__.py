@@ -1,0 +1,1 @@
+"""`blend`, and the `market` and `ratings` models that it pools."""

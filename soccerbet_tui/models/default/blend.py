@@ -1,0 +1,172 @@
+"""The market, moved a little towards where the ratings expect it to close."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core.cutoff import cutoff_day as round_day
+from soccerbet_tui.core.market.consensus import HOURS_AHEAD
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
+from soccerbet_tui.core.selections import Market
+from soccerbet_tui.models.default import outlook, tuning
+from soccerbet_tui.models.default.market import market_forecasts
+from soccerbet_tui.models.default.outlook import DRAW, LEAN, TOTAL
+from soccerbet_tui.models.default.ratings import Ratings
+from soccerbet_tui.models.default.tracker import (
+    HABIT,
+    LATENESS,
+    OUTLOOK,
+    SHOOTING,
+    VARIANCE,
+    VIEW_ROWS,
+    Lesson,
+)
+
+# How far a history is expected to take each of `tuning.USUAL_WEIGHTS`.
+_WEIGHT_SPREAD = np.array(
+    [
+        [0.1, 0.01, 0.002, 0.01, 0.005, 0.01, 0.001, 0.02],
+        [0.1, 0.01, 0.002, 0.02, 0.003, 0.005, 0.001, 0.005],
+        [0.15, 0.01, 0.002, 0.03, 0.005, 0.005, 0.001, 0.005],
+    ]
+)
+MISS = np.array([[0.17], [0.045], [0.05]])  # The usual distance from the blend to the close.
+_REFIT_DAYS = 28
+# No move in the tuning seasons was greater, so one that is comes from faults in the history.
+_GREATEST_MOVE = np.array([[0.3], [0.12], [0.2]])
+
+_MISMATCH = 3.5  # A lean beyond which there were too few matches to fit.
+_SAME_DAY_HOURS = 4.0  # From the feed's collection to a kick-off that evening.
+_IMPLIED_TOTAL_PULL = 0.8  # Where no totals price stands behind the market's total.
+
+# One bookmaker has nothing but the ratings to check it.
+_LONE_BOOK = 0.066  # The consensus's uncertainty.
+_SWAP_GAP = 1.6  # In standard deviations of the ratings.
+_WILD_GAP = np.array([[0.55], [0.17], [0.12]])  # Beyond three of those.
+_EVEN = np.array([[0.0], [0.009]])  # The lean and the total at which both sides have one price.
+_DOUBTED = "Only one book prices this match, far enough from the ratings to be a misprint."
+_STRAYED = "The past prices put this match further from the market than they can be trusted to."
+
+
+class Blend(Ratings):
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: list[Lesson] = []
+        self._weights = tuning.USUAL_WEIGHTS
+        # A ridge regression of the early-to-close move on the signals, for each number.
+        self._curvature = np.eye(tuning.USUAL_WEIGHTS.shape[1]) / _WEIGHT_SPREAD[:, None] ** 2
+        self._slope = tuning.USUAL_WEIGHTS / _WEIGHT_SPREAD**2
+
+    def fit(self, past: MatchTable, cutoff_day: int) -> None:
+        self._waiting += self._learn(past, cutoff_day)
+        until = cutoff_day - cutoff_day % _REFIT_DAYS
+        due = [lesson for lesson in self._waiting if past.day[lesson.rows.start] < until]
+        if due:
+            del self._waiting[: len(due)]
+            matches = past[due[0].rows.start : due[-1].rows.stop]
+            self._refit(matches, np.hstack([lesson.view for lesson in due]))
+
+    def _refit(self, matches: MatchTable, view: Floats) -> None:
+        early = market_numbers(matches.early)
+        known = priced_numbers(matches.early) & priced_numbers(matches.closing)
+        signals = move_signals(view, early, matches)
+        signals = np.where(known[:, None], signals / MISS[:, None], 0)
+        move = np.where(known, (market_numbers(matches.closing) - early) / MISS, 0).clip(-4, 4)
+        self._curvature = self._curvature + signals @ signals.mT
+        self._slope = self._slope + (signals @ move[..., None])[..., 0]
+        self._weights = np.linalg.solve(self._curvature, self._slope[..., None])[..., 0]
+
+    def predict(self, fixtures: MatchTable) -> Forecasts:
+        forecasts = super().predict(fixtures)
+        forecasts.details["weights"] = self._weights.reshape(1, -1).repeat(len(fixtures), axis=0)
+        return forecasts
+
+    def finish(self, fixtures: MatchTable, forecasts: Forecasts) -> Forecasts:
+        if not len(fixtures):
+            return forecasts
+        market = fixtures.early
+        view = forecasts.details.get("view", np.full((len(fixtures), VIEW_ROWS), np.nan)).T
+        weights = forecasts.details["weights"].T.reshape(*tuning.USUAL_WEIGHTS.shape, -1)
+        own, early, priced = _rated(view), market_numbers(market), priced_numbers(market)
+
+        move = (weights * move_signals(view, early, fixtures)).sum(axis=1)
+        pooled = np.where(priced, early + move.clip(-_GREATEST_MOVE, _GREATEST_MOVE), own)
+        implied = priced[LEAN] & ~priced[TOTAL]
+        pooled[TOTAL, implied] += (1 - _IMPLIED_TOTAL_PULL) * (early - own)[TOTAL, implied]
+        pooled[DRAW] += outlook.USUAL_DRAW - outlook.usual_draw(pooled[LEAN], pooled[TOTAL])
+
+        notes = forecasts.notes if forecasts.notes is not None else np.full(len(market), "", object)
+        details = {
+            "market": market_forecasts(fixtures).result,
+            "ratings": outlook.results(view[OUTLOOK]),
+        }
+        blended = Forecasts(outlook.to_forecasts(pooled).values, notes, details)
+        blended.backed[:], blended.uncertainty[:] = market.backed, market.uncertainty
+        # The market stands alone with no history, or with a handicap but no 1X2 prices to move.
+        alone = np.where(priced[LEAN], np.isnan(own[LEAN]), market.backed_by(Market.HANDICAP))
+        blended.values[alone] = market.values[alone]
+        blended.backed[~blended.covered] = 0
+
+        wrong = _look_wrong(early, own, np.sqrt(view[VARIANCE])) & priced
+        doubted = (market.uncertainty > _LONE_BOOK) & wrong.any(axis=0)
+        blended.backed[doubted], notes[doubted] = 0, _DOUBTED
+        strayed = (priced & (np.abs(move) > _GREATEST_MOVE)).any(axis=0) & ~doubted
+        blended.backed[strayed], notes[strayed] = 0, _STRAYED
+        return blended
+
+
+def market_numbers(forecasts: Forecasts) -> Floats:
+    return _with_whole_draw(outlook.outlooks(forecasts.result, outlook.log_total(forecasts)))
+
+
+def _rated(view: Floats) -> Floats:
+    return _with_whole_draw(view[OUTLOOK].copy())
+
+
+def _with_whole_draw(numbers: Floats) -> Floats:
+    """The draw has prices of its own, so a move in the total must not carry it along."""
+    numbers[DRAW] += outlook.usual_draw(numbers[LEAN], numbers[TOTAL]) - outlook.USUAL_DRAW
+    return numbers
+
+
+def priced_numbers(forecasts: Forecasts) -> NDArray[np.bool_]:
+    result = forecasts.backed_by(Market.RESULT)
+    return np.array([result, forecasts.backed_by(Market.TOTALS), result])
+
+
+def move_signals(view: Floats, early: Floats, matches: MatchTable) -> Floats:
+    """What foretells the market's move to the close, by number, signal and match."""
+    gap = _rated(view) - early
+    share = tuning.PULL * (1 + tuning.PULL_BY_UNCERTAINTY * matches.early.uncertainty**2)
+    share /= 1 + tuning.PULL_BY_VARIANCE * view[VARIANCE] + tuning.PULL_BY_LATENESS * view[LATENESS]
+    pull = np.minimum(share / (1 + (gap / tuning.NEWS_GAP) ** 2), 1) * gap
+    lean = early[LEAN].clip(-_MISMATCH, _MISMATCH)
+    signals = np.broadcast_arrays(
+        pull,
+        view[HABIT],
+        view[SHOOTING],
+        early,  # The market's timidity: for the lean, the favourite-longshot bias.
+        1.0,
+        view[LATENESS],
+        np.array([lean**3, lean**2, lean**2]),
+        lean * early[TOTAL],
+    )
+    stacked: Floats = np.stack(signals, axis=1)
+    return stacked * _room_to_move(matches)
+
+
+def _room_to_move(matches: MatchTable) -> Floats:
+    """The nearer the kick-off that prices were seen, the less there is to add to them."""
+    feed_hours = np.where(matches.day == round_day(matches.day), _SAME_DAY_HOURS, 24.0)
+    given = matches.early.details.get(HOURS_AHEAD, np.full((len(matches), 1), np.nan))[:, 0]
+    hours: Floats = np.where(np.isnan(given), feed_hours, given).clip(0, 24)
+    return hours / (hours + _SAME_DAY_HOURS) * (1 + _SAME_DAY_HOURS / 24)
+
+
+def _look_wrong(early: Floats, own: Floats, deviation: Floats) -> NDArray[np.bool_]:
+    """Which numbers are wildly off the ratings, or would fit them with their sides swapped."""
+    gap = np.abs(early - own)
+    wrong: NDArray[np.bool_] = gap > _WILD_GAP + 3 * deviation
+    swapped_gap = np.abs(early[:DRAW] + own[:DRAW] - 2 * _EVEN)
+    wrong[:DRAW] |= (gap > _SWAP_GAP * deviation)[:DRAW] & (swapped_gap < gap[:DRAW] / 2)
+    return wrong

@@ -1,0 +1,1 @@
+"""Other people's systems, built as they were published."""

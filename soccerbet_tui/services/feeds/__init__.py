@@ -1,0 +1,1 @@
+"""Refreshing from the free feeds and from live prices."""

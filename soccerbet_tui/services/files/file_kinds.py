@@ -1,0 +1,102 @@
+"""Telling a file's kind from its content, and handing it to that kind's reader."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from soccerbet_tui.core.identity.reports import Listing
+from soccerbet_tui.core.leagues import LEAGUES
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.services.files import extra_files
+from soccerbet_tui.services.files.imported import FileOutcome, ImportOptions, ImportReport
+from soccerbet_tui.services.leagues import own_leagues
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources.matches.columns import Layout, layout_of
+from soccerbet_tui.sources.tables.table import Table, read_tables
+from soccerbet_tui.sources.tables.unpacking import LARGE_BYTES, decode
+from soccerbet_tui.store.saved import fingerprint, read_saved, save
+
+Later = Callable[[ImportReport, Progress], FileOutcome]  # To run once the matches are stored.
+
+_JSON = re.compile(r'\s*(?:(\{)\s*["}]|\[\s*[{\]])')
+_OPENING = 400
+_FIRST_ROWS = 2_000
+
+
+def read_by_kind(
+    workspace: Workspace,
+    name: str,
+    raw: bytes,
+    digest: str,
+    options: ImportOptions,
+    leagues: Sequence[str],
+) -> list[Listing] | Later:
+    """Matches are read now. `leagues` are those of the files read before this one."""
+    from soccerbet_tui.sources.feeds import openfootball
+    from soccerbet_tui.sources.histories import columns as history_columns
+    from soccerbet_tui.sources.matches import files as match_files
+    from soccerbet_tui.sources.matches import rows as match_rows
+
+    as_extras = (f"xG or players:{name}", fingerprint(digest, options.known_from))
+    if read_saved(workspace.cache, *as_extras) is not None:
+        return lambda *_: FileOutcome(name, "unchanged")
+    history = partial(_import_history, workspace, name, raw, options)
+    if opening := _JSON.match(decode(raw[:_OPENING])):
+        return [openfootball.read_schedule(raw)] if opening[1] else history
+    # A large file's first rows show its kind, so that one of no known kind is refused at once.
+    is_large = len(raw) > LARGE_BYTES
+    tables = read_tables(raw, _FIRST_ROWS if is_large else None)
+    if options.columns or any(history_columns.is_history(table.titles) for table in tables):
+        return history
+
+    def is_extra(table: Table) -> bool:
+        # football-data.co.uk's files have xG columns too.
+        is_the_sites = layout_of(table) not in (None, Layout.OWN)
+        return not is_the_sites and extra_files.recognises(table, options.league)
+
+    if is_large:
+        if not any(map(is_extra, tables)):
+            match_files.tables_of_matches(tables)
+        tables = read_tables(raw)
+    if extras := list(filter(is_extra, tables)):
+        return partial(_import_extras, workspace, name, extras, as_extras, options)
+    zone = options.timezone or workspace.settings.timezone
+    own = [*own_leagues(workspace), *(code for code in leagues if code not in LEAGUES)]
+    choices = (options.league, options.dates, ZoneInfo(zone) if zone else None, own)
+    return match_files.listings_in(tables, match_rows.MatchOptions(*choices))
+
+
+def _import_extras(
+    workspace: Workspace,
+    name: str,
+    tables: Sequence[Table],
+    key: tuple[str, str],
+    options: ImportOptions,
+    report: ImportReport,
+    progress: Progress,
+) -> FileOutcome:
+    if options.preview:
+        return FileOutcome(name, "imported", "xG or players")
+    with workspace.cache.transaction():
+        parts = [extra_files.import_table(workspace, table, options) for table in tables]
+        save(workspace.cache, [(*key, b"")])
+    notes = tuple(note for _, its_notes in parts for note in its_notes)
+    return FileOutcome(name, "imported", "; ".join(summary for summary, _ in parts), notes)
+
+
+def _import_history(
+    workspace: Workspace,
+    name: str,
+    raw: bytes,
+    options: ImportOptions,
+    report: ImportReport,
+    progress: Progress,
+) -> FileOutcome:
+    from soccerbet_tui.services.ledger.history_import import import_history
+    from soccerbet_tui.sources.histories.columns import HistoryOptions
+
+    choices = HistoryOptions(options.columns, options.dates, options.account, options.preview)
+    history = import_history(workspace, name, raw, choices, progress)
+    report.histories.append(history)
+    return FileOutcome(name, "imported", "a bet history", tuple(history.lines()))

@@ -1,0 +1,195 @@
+"""Importing files and folders: each file whole or not at all, whatever becomes of the others."""
+
+import gc
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.identity.reports import Listing
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.progress import Progress, silent
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.services.files.aliases import questions
+from soccerbet_tui.services.files.file_kinds import Later, read_by_kind
+from soccerbet_tui.services.files.imported import FileOutcome, ImportOptions, ImportReport
+from soccerbet_tui.services.files.relinking import catch_up
+from soccerbet_tui.services.leagues import follow_codes
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources.tables.unpacking import NotDataError, read_file
+from soccerbet_tui.store import imported_files
+
+_NO_OPTIONS = ImportOptions()
+_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".json")
+_MATCHES_AT_ONCE = 20_000  # Enough to spread the cost of a commit, few enough to bound memory.
+_READER_VERSION = 1  # Raise it when unchanged files would be read differently.
+
+
+class _File(NamedTuple):
+    name: str
+    read: Callable[[], bytes]
+    may_be_other: bool = False  # Found in a folder, under a name that does not promise data.
+
+
+def import_paths(
+    workspace: Workspace,
+    paths: Iterable[Path],
+    progress: Progress = silent,
+    options: ImportOptions = _NO_OPTIONS,
+) -> ImportReport:
+    files = [file for path in paths for file in _files_at(Path(path).expanduser())]
+    return _Import(workspace, options, follow=True).run(files, len(files), progress)
+
+
+def import_files(
+    workspace: Workspace,
+    files: Iterable[tuple[str, bytes]],
+    progress: Progress = silent,
+    options: ImportOptions = _NO_OPTIONS,
+    follow: bool = True,
+) -> ImportReport:
+    """The same for (name, content)s that are already in memory."""
+    named = (_File(name, partial(bytes, raw)) for name, raw in files)
+    count = len(files) if isinstance(files, Sequence) else 0
+    return _Import(workspace, options, follow).run(named, count, progress)
+
+
+def import_listings(
+    workspace: Workspace, listings: Iterable[Listing], follow: bool = True
+) -> ImportReport:
+    work = _Import(workspace, _NO_OPTIONS, follow)
+    work.queue("", list(listings))
+    return work.run([], 0, silent)
+
+
+def _files_at(path: Path) -> Iterator[_File]:
+    inside = sorted(path.rglob("*")) if path.is_dir() else None
+    if inside is None:
+        yield _File(str(path), partial(read_file, path))
+        return
+    # Hidden files and a spreadsheet's lock files are not the user's.
+    files = [
+        each
+        for each in inside
+        if each.is_file()
+        and not any(part.startswith((".", "~$")) for part in each.relative_to(path).parts)
+    ]
+    for file in files:
+        yield _File(str(file), partial(read_file, file), file.suffix.lower() not in _DATA_SUFFIXES)
+    if not files:
+        yield _File(str(path), _empty_folder)
+
+
+def _empty_folder() -> bytes:
+    raise UserError("The folder has no files.")
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """An import makes millions of small tuples and no cycles, so looking for cycles is waste."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class _Import:
+    def __init__(self, workspace: Workspace, options: ImportOptions, follow: bool) -> None:
+        self._workspace = workspace
+        self._options = options
+        self._follow = follow
+        self._report = ImportReport(preview=options.preview)
+        self._queued: list[tuple[str, list[Listing]]] = []
+        self._queued_matches = 0
+        self._later: list[tuple[_File, Later]] = []
+        self._leagues: dict[str, None] = {}
+        # The same bytes read differently under other options.
+        zone = options.timezone or workspace.settings.timezone
+        self._reading = repr((_READER_VERSION, options.league, options.dates, zone)).encode()
+
+    @_without_collection()
+    def run(self, files: Iterable[_File], count: int, progress: Progress) -> ImportReport:
+        for done, file in enumerate(files):
+            progress(done, max(count, done + 1), f"Reading {Path(file.name).name}")
+            self._attempt(file, partial(self._read, file))
+            if self._queued_matches >= _MATCHES_AT_ONCE:
+                self._store()
+        self._store()
+        if self._report.changed:
+            from soccerbet_tui.store.prices import read_recent_closes
+
+            read_recent_closes(self._workspace.cache)
+        # Bets and squads are joined to matches, so they come after them.
+        for file, later in self._later:
+            self._attempt(file, partial(later, self._report, progress))
+        self._report.leagues = tuple(self._leagues)
+        if not self._options.preview:
+            self._report.settled = catch_up(self._workspace)
+            self._report.questions = len(questions(self._workspace))
+        return self._report
+
+    def queue(self, digest: str, listings: list[Listing]) -> None:
+        self._queued.append((digest, listings))
+        self._queued_matches += sum(len(listing.reports) for listing in listings)
+        self._leagues |= {code: None for listing in listings for code in listing.leagues}
+
+    def _attempt(self, file: _File, work: Callable[[], FileOutcome | None]) -> None:
+        try:
+            outcome = work()
+        except OSError as error:
+            outcome = FileOutcome(file.name, "failed", f"{error.strerror or error}.")
+        except UserError as error:
+            if file.may_be_other and isinstance(error, NotDataError):
+                outcome = FileOutcome(file.name, "skipped", "It is not a data file.")
+            else:
+                outcome = FileOutcome(file.name, "failed", str(error))
+        if outcome:
+            self._report.files.append(outcome)
+
+    def _read(self, file: _File) -> FileOutcome | None:
+        raw = file.read()
+        hasher = hashlib.sha256(self._reading)
+        hasher.update(raw)
+        digest = hasher.hexdigest()
+        if leagues := imported_files.leagues_of(self._workspace.cache, digest):
+            self._leagues |= dict.fromkeys(leagues)
+            return FileOutcome(file.name, "unchanged")
+        content = read_by_kind(
+            self._workspace, file.name, raw, digest, self._options, list(self._leagues)
+        )
+        if not isinstance(content, list):
+            self._later.append((file, content))
+            return None
+        self.queue(digest, content)
+        notes = [note for each in content for note in (*each.left_out.describe(), *each.notes)]
+        return FileOutcome(file.name, "imported", _describe(content), tuple(notes))
+
+    def _store(self) -> None:
+        queued, self._queued, self._queued_matches = self._queued, [], 0
+        if self._options.preview:
+            return
+        if queued:
+            from soccerbet_tui.services.files.joining import store_listings
+
+            self._report.changed += store_listings(self._workspace, queued)
+        if self._follow and self._leagues:
+            follow_codes(self._workspace, self._leagues)
+
+
+def _describe(listings: Sequence[Listing]) -> str:
+    reports = [report for listing in listings for report in listing.reports]
+    if not reports:
+        return "no matches"
+    played = sum(report.score is not None for report in reports)
+    kinds = ((played, "result"), (len(reports) - played, "fixture"))
+    codes = {report.league for report in reports}
+    where = league(min(codes)).name if len(codes) == 1 else counted(len(codes), "league")
+    days = [report.date for report in reports]
+    held = " and ".join(counted(count, noun) for count, noun in kinds if count)
+    return f"{held}, {where}, {min(days)} to {max(days)}"

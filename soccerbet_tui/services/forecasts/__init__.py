@@ -1,0 +1,1 @@
+"""Running the models on stored matches, and caching what they say."""

@@ -1,0 +1,99 @@
+"""Matches with their forecasts and prices. Reading cached ones needs no NumPy."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cache
+from itertools import compress
+
+from soccerbet_tui.core import cutoff
+from soccerbet_tui.core.market.offers import PriceHistory
+from soccerbet_tui.core.market.references import Sighting, fresh_sightings, newer_than_feed_from
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.probability.forecast import Forecast
+from soccerbet_tui.core.progress import Progress, silent
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.forecasts.model_choice import (
+    ModelChoice,
+    choose_model,
+    inputs_fingerprint,
+)
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.matches import early_lines
+from soccerbet_tui.store.quotes import list_quotes
+from soccerbet_tui.store.saved import fingerprint, read_saved, save
+
+
+def load_fixtures(
+    workspace: Workspace,
+    matches: Sequence[Match],
+    model: str | None = None,
+    *,
+    compute: bool = False,
+    progress: Progress = silent,
+) -> list[Fixture]:
+    """Without `compute`, a match whose forecast is not cached comes back pending."""
+    choice = choose_model(workspace, model)
+    histories = _price_histories(workspace, matches)
+    keys = _cache_keys(workspace, choice, matches, histories)
+    entries = {match_id: read_saved(workspace.cache, *key) for match_id, key in keys.items()}
+    unknown = {m: h for m, h in zip(matches, histories, strict=True) if not entries[m.match_id]}
+    if compute and unknown:
+        from soccerbet_tui.services.forecasts.live import forecast_now
+
+        computed = forecast_now(workspace, choice, unknown, progress)
+        fresh = {match_id: json.dumps(entry).encode() for match_id, entry in computed.items()}
+        save(workspace.cache, [(*keys[match_id], entry) for match_id, entry in fresh.items()])
+        entries.update(fresh)
+
+    settings, now = workspace.settings, workspace.clock.now()
+    fixtures = []
+    for match, history in zip(matches, histories, strict=True):
+        forecast = market = None
+        if saved := entries[match.match_id]:
+            row, note, details, market_row, believable = json.loads(saved)
+            forecast, market = Forecast.from_row(row, note, details), Forecast.from_row(market_row)
+            history = replace(history, believed=list(compress(history.sightings, believable)))
+        fixtures.append(
+            Fixture(match, choice.info, forecast, market, history, settings, now, not saved)
+        )
+    return fixtures
+
+
+def _price_histories(workspace: Workspace, matches: Sequence[Match]) -> list[PriceHistory]:
+    """Not yet screened, so nothing in them is believed."""
+    now = workspace.clock.now()
+    lines = early_lines(workspace.cache, workspace.clock, (match.match_id for match in matches))
+    quotes = list_quotes(workspace.records, workspace.clock, matches)
+    histories = []
+    for match in matches:
+        collected = min(cutoff.collected_at(match.date), now)
+        feed = [Sighting(line, collected, "feed") for line in lines.get(match.match_id, ())]
+        seen = quotes.get(match.match_id, [])
+        feed_from = newer_than_feed_from(match.date, now)
+        histories.append(PriceHistory([*feed, *fresh_sightings(seen)], (), seen, feed_from))
+    return histories
+
+
+def _cache_keys(
+    workspace: Workspace,
+    choice: ModelChoice,
+    matches: Sequence[Match],
+    histories: Sequence[PriceHistory],
+) -> dict[str, tuple[str, str]]:
+    @cache
+    def past(league: str, before: date) -> str:
+        return inputs_fingerprint(workspace, choice, league, before)
+
+    today = workspace.clock.today()
+    keys = {}
+    for match, history in zip(matches, histories, strict=True):
+        known = past(match.league, min(cutoff.round_start(match.date), today))
+        prices = [
+            (*s.line, s.source != "feed" and (s.source, s.seen_at, history.feed_from))
+            for s in history.sightings
+        ]
+        inputs = fingerprint(known, match.date, match.kickoff, match.home, match.away, prices)
+        keys[match.match_id] = (f"match:{choice.label}:{match.match_id}", inputs)
+    return keys

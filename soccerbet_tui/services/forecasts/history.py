@@ -1,0 +1,139 @@
+"""Walk-forward forecasts of stored matches, kept for each league and season."""
+
+import io
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core.cutoff import cutoff_day
+from soccerbet_tui.core.market.consensus import read_early
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.probability.forecasts import Forecasts, Rows
+from soccerbet_tui.core.progress import Progress, silent
+from soccerbet_tui.evaluation.replay import replay
+from soccerbet_tui.models.base import Model
+from soccerbet_tui.services.forecasts.model_choice import (
+    ModelChoice,
+    choose_model,
+    inputs_fingerprint,
+    with_other_divisions,
+)
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.saved import fingerprint, read_saved, recall, save
+from soccerbet_tui.store.tables import load_prices, load_table
+
+
+def forecast_range(
+    workspace: Workspace,
+    model: str | None,
+    leagues: Collection[str],
+    first: date | None,
+    last: date | None,
+    options: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+) -> tuple[MatchTable, Forecasts]:
+    """The matches of these dates and their forecasts, each from what was known at its cut-off."""
+    choice = choose_model(workspace, model, options)
+    table = load_for_model(workspace, choice, leagues, first, last)
+    wanted = table.in_leagues(list(leagues)) & (table.day >= (first or date.min).toordinal())
+    parts: list[tuple[Rows, Forecasts]] = []
+    missing = []
+    for rows in _league_seasons(table, wanted):
+        slot, inputs = _cache_key(workspace, choice, table[rows])
+        if (saved := read_saved(workspace.cache, slot, inputs)) is None:
+            missing.append((rows, slot, inputs))
+        else:
+            parts.append((rows, _unpack(saved)))
+    if missing:
+        unknown = np.zeros(len(table), bool)
+        unknown[np.concatenate([rows for rows, _, _ in missing])] = True
+        forecasts = run_model(workspace, choice, table, unknown, progress)
+        parts.append((unknown, forecasts[unknown]))
+        save(workspace.cache, [(slot, key, _pack(forecasts[rows])) for rows, slot, key in missing])
+    return table[wanted], Forecasts.gather(len(table), parts)[wanted]
+
+
+def load_history(
+    workspace: Workspace,
+    leagues: Collection[str],
+    first: date | None = None,
+    last: date | None = None,
+) -> MatchTable:
+    """With the other divisions of the same countries, which clubs come from and go to."""
+    return load_table(workspace.cache, workspace.clock, with_other_divisions(leagues), first, last)
+
+
+def load_for_model(
+    workspace: Workspace,
+    choice: ModelChoice,
+    leagues: Collection[str],
+    first: date | None,
+    last: date | None,
+) -> MatchTable:
+    """The matches of these dates, after all the history that the model would read for them."""
+    model = choice.info.build(choice.options)
+    if first:
+        cutoff = min(cutoff_day(first.toordinal()), workspace.clock.today().toordinal())
+        first = date.fromordinal(min(model.first_day(cutoff), cutoff))
+    codes = with_other_divisions(leagues) if model.scope == "country" else tuple(leagues)
+    table = load_table(workspace.cache, workspace.clock, codes, first, last)
+    if choice.margin_method:
+        prices = load_prices(workspace.cache, workspace.clock, table)
+        table = replace(table, early=read_early(prices, table.day, choice.margin_method))
+    return table
+
+
+def run_model(
+    workspace: Workspace,
+    choice: ModelChoice,
+    table: MatchTable,
+    wanted: NDArray[np.bool_],
+    progress: Progress = silent,
+) -> Forecasts:
+    if choice.info.uses_squads:
+        from soccerbet_tui.services.squads import attach_squads
+
+        table = attach_squads(workspace, table)
+
+    def build() -> Model:
+        model = choice.info.build(choice.options)
+        model.recall = partial(recall, workspace.cache)
+        return model
+
+    return replay(build, table, wanted, workspace.clock.today().toordinal(), progress)
+
+
+def _league_seasons(table: MatchTable, wanted: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+    rows = np.flatnonzero(wanted)
+    groups = table.season[rows] * len(table.leagues) + table.league[rows]
+    order = np.argsort(groups, kind="stable")
+    return np.split(rows[order], np.flatnonzero(np.diff(groups[order])) + 1) if len(rows) else []
+
+
+def _cache_key(workspace: Workspace, choice: ModelChoice, season: MatchTable) -> tuple[str, str]:
+    code, first, last = season.leagues[season.league[0]], int(season.day[0]), int(season.day[-1])
+    inputs = inputs_fingerprint(workspace, choice, code, date.fromordinal(last + 1))
+    known_until = min(cutoff_day(last), workspace.clock.today().toordinal())
+    slot = f"season:{choice.label}:{code}:{season.season[0]}"
+    return slot, fingerprint(inputs, first, known_until, season.match_id.tolist())
+
+
+def _pack(forecasts: Forecasts) -> bytes:
+    notes, note = np.unique(np.asarray(forecasts.notes, str), return_inverse=True)
+    buffer = io.BytesIO()
+    for array in (forecasts.values, notes, note, np.array(list(forecasts.details), str)):
+        np.save(buffer, array)
+    for detail in forecasts.details.values():
+        np.save(buffer, detail)
+    return buffer.getvalue()
+
+
+def _unpack(saved: bytes) -> Forecasts:
+    buffer = io.BytesIO(saved)
+    values, notes, note, names = (np.load(buffer) for _ in range(4))
+    details = {name: np.load(buffer) for name in names.tolist()}
+    return Forecasts(values, notes.astype(object)[note], details)

@@ -1,0 +1,81 @@
+"""The last step of the replay: the same models, given each match's newest prices."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from soccerbet_tui.core.cutoff import starts_at
+from soccerbet_tui.core.market.consensus import HOURS_AHEAD, read_early
+from soccerbet_tui.core.market.offers import PriceHistory
+from soccerbet_tui.core.market.price_table import PriceTable
+from soccerbet_tui.core.market.sighting_screen import believed_sightings
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.probability.forecasts import Forecasts
+from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.services.forecasts.history import load_for_model, run_model
+from soccerbet_tui.services.forecasts.model_choice import ModelChoice
+from soccerbet_tui.services.workspace import Workspace
+
+
+class Entry(NamedTuple):
+    """What is cached for a match."""
+
+    forecast: list[float]
+    note: str
+    details: dict[str, Sequence[float]]
+    market: list[float]
+    believable: list[bool]  # For each sighting.
+
+
+def forecast_now(
+    workspace: Workspace,
+    choice: ModelChoice,
+    unknown: dict[Match, PriceHistory],
+    progress: Progress,
+) -> dict[str, Entry]:
+    """By match id. A match that an import has just removed is left out."""
+    dates = [match.date for match in unknown]
+    table = load_for_model(workspace, choice, {m.league for m in unknown}, min(dates), max(dates))
+    by_id = {match.match_id: match for match in unknown}
+    wanted = np.array([match_id in by_id for match_id in table.match_id.tolist()], bool)
+    rows = np.flatnonzero(wanted)
+    matches = [by_id[match_id] for match_id in table.match_id[rows]]
+    believed = believed_sightings([unknown[m].sightings for m in matches], table.day[rows].tolist())
+    histories = [replace(unknown[m], believed=b) for m, b in zip(matches, believed, strict=True)]
+    early = _newest_consensus(choice, table, zip(rows.tolist(), matches, histories, strict=True))
+    forecasts = run_model(workspace, choice, replace(table, early=early), wanted, progress)
+
+    entries = {}
+    for row, history in zip(rows.tolist(), histories, strict=True):
+        forecast = forecasts.one(row)
+        entries[table.match_id[row]] = Entry(
+            forecasts.values[row].tolist(),
+            forecast.note if forecast else "",
+            dict(forecast.details) if forecast else {},
+            early.values[row].tolist(),
+            list(map(set(history.believed).__contains__, history.sightings)),
+        )
+    return entries
+
+
+def _newest_consensus(
+    choice: ModelChoice, table: MatchTable, priced: Iterable[tuple[int, Match, PriceHistory]]
+) -> Forecasts:
+    """The table's early readings, read again for the rows that have newer prices."""
+    hours = np.full((len(table), 1), np.nan)
+    lines = {}
+    for row, match, history in priced:
+        references = history.references.values()
+        if fresh := [each.seen_at for each in references if not each.from_feed]:
+            lines[row] = [sighting.line for each in references for sighting in each.sightings]
+            hours[row] = (starts_at(match.date, match.kickoff) - max(fresh)) / timedelta(hours=1)
+    early = Forecasts(table.early.values.copy(), details={HOURS_AHEAD: hours})
+    if rows := list(lines):
+        prices = PriceTable.from_lines(list(lines.values()))
+        method = choice.margin_method or "power"
+        early.values[rows] = read_early(prices, table.day[rows], method, live=True).values
+    return early

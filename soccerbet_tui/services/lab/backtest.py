@@ -1,0 +1,197 @@
+"""Replay a strategy on stored matches, and report on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.market import books
+from soccerbet_tui.core.market.price_table import PriceTable
+from soccerbet_tui.core.match_table import MatchTable
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.odds import Odds, exact_odds
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
+from soccerbet_tui.core.progress import Progress, silent
+from soccerbet_tui.core.selections import Selection
+from soccerbet_tui.core.settings import Settings
+from soccerbet_tui.core.text import counted, quoted
+from soccerbet_tui.evaluation import diagnostics, scores
+from soccerbet_tui.evaluation.backtest import bet_on_board
+from soccerbet_tui.evaluation.bets import Bets, settle
+from soccerbet_tui.evaluation.board import Board, make_board
+from soccerbet_tui.evaluation.strategy import PRICE_SOURCES
+from soccerbet_tui.evaluation.summary import Summary, breakdown, summarise
+from soccerbet_tui.models.catalogue import ModelInfo, model_info
+from soccerbet_tui.services.forecasts.history import forecast_range
+from soccerbet_tui.services.lab.trials import Trial
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.matches import list_matches
+from soccerbet_tui.store.tables import load_prices
+
+
+class PlacedBet(NamedTuple):
+    match: Match
+    selection: Selection
+    book: str
+    odds: Odds
+    probability: float
+    edge: float
+    stake: float
+    profit: float
+    clv: float | None
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A model's forecasts of a trial's matches, each from what was known at the time."""
+
+    workspace: Workspace
+    trial: Trial
+    model: ModelInfo
+    table: MatchTable
+    forecasts: Forecasts
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        """Row for row with the table."""
+        trial, workspace = self.trial, self.workspace
+        stored = list_matches(
+            workspace.cache, workspace.clock, trial.leagues, trial.first, trial.last
+        )
+        by_id = {match.match_id: match for match in stored}
+        try:
+            return [by_id[match_id] for match_id in self.table.match_id]
+        except KeyError:
+            raise UserError("The stored matches changed meanwhile. Run it again.") from None
+
+    def covered(self) -> Iterator[tuple[Match, list[float]]]:
+        """Each match that the model covers, with its chances of home, draw and away."""
+        for row in np.flatnonzero(self.forecasts.covered).tolist():
+            yield self.matches[row], self.forecasts.result[row].tolist()
+
+    def scores(self) -> dict[str, scores.Scores]:
+        """The model's and the market's, on the same matches."""
+        return scores.score_together(self._beside_the_market, self.table)
+
+    def calibration(self) -> dict[str, dict[str, list[diagnostics.Bin]]]:
+        rows = scores.shared_matches(self._beside_the_market, self.table)
+        results = self.table[rows].results
+        return {
+            name: diagnostics.calibration(probabilities[rows], results)
+            for name, probabilities in self._beside_the_market.items()
+        }
+
+    @cached_property
+    def _beside_the_market(self) -> dict[str, Floats]:
+        return scores.beside_the_market(self.model.name, self.forecasts, self.table)
+
+    def draws(self) -> list[tuple[Match, float, float]]:
+        """Each match's chance of a draw: the market's, then the model's."""
+        rows, implied, modelled = diagnostics.draw_chances(self.table, self.forecasts)
+        matches = [self.matches[row] for row in rows.tolist()]
+        return list(zip(matches, implied.tolist(), modelled.tolist(), strict=True))
+
+    def goal_differences(self) -> list[diagnostics.Spread]:
+        return diagnostics.goal_differences(self.table)
+
+
+@dataclass(frozen=True)
+class Backtest:
+    replay: Replay
+    board: Board
+    bets: Bets
+    priced_by: tuple[str, ...]  # Every book with early prices for these matches.
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.bets, self.replay.trial.strategy.bankroll)
+
+    def by(self, grouping: str) -> dict[str, Summary]:
+        replay = self.replay
+        seasons = [match.season for match in replay.matches] if grouping == "season" else None
+        return breakdown(self.bets, replay.table, grouping, replay.trial.strategy.bankroll, seasons)
+
+    def placed(self, rows: slice = slice(None)) -> Iterator[PlacedBet]:
+        bets = self.bets[rows]
+        figures = np.column_stack([bets.probability, bets.edge, bets.stake, bets.profit]).tolist()
+        for index, (probability, edge, stake, profit) in enumerate(figures):
+            match, odds = self.replay.matches[bets.row[index]], exact_odds(float(bets.odds[index]))
+            clv = None if np.isnan(bets.clv[index]) else float(bets.clv[index])
+            selection, book = bets.selection(index), bets.book[index]
+            yield PlacedBet(match, selection, book, odds, probability, edge, stake, profit, clv)
+
+    def running_totals(self) -> diagnostics.RunningTotals:
+        return diagnostics.running_totals(self.bets, self.replay.table)
+
+    def response_curve(self) -> list[Summary]:
+        """A unit on every priced selection, taken or not, in ten groups by claimed edge."""
+        everything = settle(self.board, ~np.isnan(self.board.edge), self.replay.table)
+        return diagnostics.response_curve(everything)
+
+    def left_out(self) -> str:
+        """Which played matches could not be bet on. Empty if there are none."""
+        played, name = self.replay.table.played, self.replay.model.name
+        total, covered = int(played.sum()), int((played & self.replay.forecasts.covered).sum())
+        causes = (
+            (total - covered, f"with no forecast from {name}"),
+            (covered - len(np.unique(self.board.row)), "with no believable price from that source"),
+        )
+        found = " and ".join(f"{count:,} {cause}" for count, cause in causes if count)
+        return found and f"Left out, of {total:,} played matches: {found}."
+
+    def why_no_bets(self) -> str:
+        """Empty if there are bets."""
+        if len(self.bets):
+            return ""
+        table, model = self.replay.table, self.replay.model
+        played = counted(int(table.played.sum()), "played match", "played matches")
+        if not table.played.any():
+            return "No played match is stored for these leagues and dates."
+        if not self.priced_by:
+            return f"No early prices for the {played}, and closing prices never stand in for them."
+        if not (table.played & self.replay.forecasts.covered).any():
+            return f"{model.name} has no forecast for the {played}."
+        if not len(self.board.row):
+            held = ", ".join(self.priced_by)
+            return f"Those prices are not stored for these matches and markets. Try {held}."
+        if np.isnan(self.board.edge).all() and model.result_only:
+            return f"{model.name} forecasts only home, draw and away."
+        return f"No bet in {played} met the strategy's conditions."
+
+
+def replay_model(workspace: Workspace, trial: Trial, progress: Progress = silent) -> Replay:
+    model = model_info(trial.model or workspace.settings.model)
+    table, forecasts = forecast_range(
+        workspace, model.name, trial.leagues, trial.first, trial.last, trial.options, progress
+    )
+    return Replay(workspace, trial, model, table, forecasts)
+
+
+def run_backtest(workspace: Workspace, trial: Trial, progress: Progress = silent) -> Backtest:
+    replay = replay_model(workspace, trial, progress)
+    progress(0, 1, "Reading prices")
+    return bet_on(replay, load_prices(workspace.cache, workspace.clock, replay.table), progress)
+
+
+def bet_on(replay: Replay, prices: PriceTable, progress: Progress = silent) -> Backtest:
+    """`prices` are the early ones, row for row with the replay's table."""
+    table, forecasts, strategy = replay.table, replay.forecasts, replay.trial.strategy
+    for book in strategy.prices:
+        if book not in (*PRICE_SOURCES, *books.NAMED, *prices.books):
+            raise UserError(
+                f"{quoted(book)} is not a bookmaker with stored prices. "
+                f"Choose {', '.join(PRICE_SOURCES)} or a bookmaker such as bet365."
+            )
+    settings = _settings(replay)
+    board = make_board(table, forecasts, prices, strategy, settings, replay.model.anchored)
+    bets = bet_on_board(board, table, forecasts, strategy, settings, progress)
+    priced_by = sorted(prices.books[code] for code in np.flatnonzero(np.bincount(prices.book)))
+    return Backtest(replay, board, bets, tuple(priced_by))
+
+
+def _settings(replay: Replay) -> Settings:
+    changes: dict[str, Any] = dict(replay.trial.limits)
+    return replace(replay.workspace.settings, **changes)

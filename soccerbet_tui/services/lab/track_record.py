@@ -1,0 +1,117 @@
+"""A model's record on the user's own leagues and bookmakers. Reading a saved one needs no NumPy."""
+
+import json
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from soccerbet_tui.core.cutoff import round_start
+from soccerbet_tui.core.leagues import league
+from soccerbet_tui.core.progress import Progress, silent
+from soccerbet_tui.core.track_record import Spell, TrackRecord
+from soccerbet_tui.evaluation.strategy import MINE, Strategy
+from soccerbet_tui.services.forecasts.model_choice import choose_model, inputs_fingerprint
+from soccerbet_tui.services.lab.trials import Trial, recent_years
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.matches import stored_leagues
+from soccerbet_tui.store.saved import fingerprint, read_saved, save
+
+if TYPE_CHECKING:
+    from soccerbet_tui.core.probability.grids import Ints
+    from soccerbet_tui.evaluation.bets import Bets
+
+VERSION = 1  # Raise it when the record's meaning changes, to retire the saved ones.
+
+_YEAR = timedelta(days=365)
+_DAYS_A_MONTH = 365.25 / 12
+# A model's record is worked out unasked, so a costly one gets a shorter look back.
+_PROVEN_YEARS, _OTHER_YEARS = 7, 3
+_SLOW_LEAGUES = 2
+
+
+class _Plan(NamedTuple):
+    trial: Trial
+    model: str
+    year_ago: date
+    inputs: str
+
+    @property
+    def slot(self) -> str:
+        return f"track record:{self.model}"
+
+
+class _Tips(NamedTuple):
+    bets: "Bets"
+    days: "Ints"  # Each bet's.
+    priced_days: "Ints"
+
+
+def track_record(
+    workspace: Workspace, model: str | None = None, progress: Progress = silent
+) -> TrackRecord:
+    """Flat stakes on its tips up to this round: in its proven markets, if it has any."""
+    plan = _plan(workspace, model)
+    if record := _read(workspace, plan):
+        return record
+    tips = _tips(workspace, plan.trial, progress)
+    spells = _spell(tips, date.min), _spell(tips, plan.year_ago)
+    save(workspace.cache, [(plan.slot, plan.inputs, json.dumps(spells, default=str).encode())])
+    return TrackRecord(plan.model, *spells)
+
+
+def _plan(workspace: Workspace, model: str | None) -> _Plan:
+    settings, choice = workspace.settings, choose_model(workspace, model)
+    info = choice.info
+    stored = stored_leagues(workspace.cache)
+    leagues = tuple(code for code in settings.leagues if code in stored)
+    leagues = leagues[:_SLOW_LEAGUES] if info.slow else leagues
+    this_round = round_start(workspace.clock.today())
+    first, last = recent_years(workspace, leagues, _PROVEN_YEARS if info.proven else _OTHER_YEARS)
+    first = last - _YEAR if info.slow else first
+    markets = () if info.name in settings.staked_models else tuple(sorted(info.proven))
+    trial = Trial(leagues, first, last, info.name, {}, Strategy(markets=markets, prices=(MINE,)))
+
+    countries = {league(code).country: code for code in leagues}
+    seen = [inputs_fingerprint(workspace, choice, code, this_round) for code in countries.values()]
+    terms = (settings.books, settings.commissions, settings.min_edge, settings.max_odds)
+    return _Plan(trial, info.name, this_round - _YEAR, fingerprint(VERSION, trial, terms, seen))
+
+
+def _read(workspace: Workspace, plan: _Plan) -> TrackRecord | None:
+    if not plan.trial.leagues:
+        return TrackRecord(plan.model, Spell(), Spell())
+    if (saved := read_saved(workspace.cache, plan.slot, plan.inputs)) is None:
+        return None
+    spells = (Spell(*values) for values in json.loads(saved))
+    dated = (s._replace(since=s.since and date.fromisoformat(str(s.since))) for s in spells)
+    return TrackRecord(plan.model, *dated)
+
+
+def _tips(workspace: Workspace, trial: Trial, progress: Progress) -> _Tips:
+    """A country at a time, so that memory does not grow with the leagues followed."""
+    import numpy as np
+
+    from soccerbet_tui.evaluation.bets import Bets
+    from soccerbet_tui.services.lab.backtest import run_backtest
+
+    bets, days, priced, rows = [], [], [], 0
+    for country in dict.fromkeys(league(code).country for code in trial.leagues):
+        codes = tuple(code for code in trial.leagues if league(code).country == country)
+        backtest = run_backtest(workspace, replace(trial, leagues=codes), progress)
+        day = backtest.replay.table.day
+        bets.append(replace(backtest.bets, row=backtest.bets.row + rows))
+        days.append(day[backtest.bets.row])
+        priced.append(day[backtest.board.row])
+        rows += len(day)
+    return _Tips(Bets.joined(bets), np.concatenate(days), np.unique(np.concatenate(priced)))
+
+
+def _spell(tips: _Tips, start: date) -> Spell:
+    from soccerbet_tui.evaluation.summary import summarise
+
+    if not len(priced := tips.priced_days[tips.priced_days >= start.toordinal()]):
+        return Spell()
+    total = summarise(tips.bets[tips.days >= start.toordinal()])
+    months = max(int(priced[-1] - priced[0]) / _DAYS_A_MONTH, 1)
+    spell = Spell.of(total._asdict())
+    return spell._replace(per_month=total.bets / months, since=date.fromordinal(priced[0]))

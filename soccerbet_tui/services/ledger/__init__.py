@@ -1,0 +1,1 @@
+"""Recording, settling and reviewing bets and money."""

@@ -1,0 +1,130 @@
+"""Changing a recorded bet. Each change is a new version, and the old ones stay in its history."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger.bets import Bet, CashOut, Leg, Status
+from soccerbet_tui.core.ledger.entries import Receipt, account_key
+from soccerbet_tui.core.ledger.rules import checked
+from soccerbet_tui.core.ledger.settlement import reopened, with_legs
+from soccerbet_tui.core.ledger.words import describe_change
+from soccerbet_tui.core.money import Money, format_money
+from soccerbet_tui.services.ledger.bets import get_bet, leg_of
+from soccerbet_tui.services.ledger.estimates import with_estimate
+from soccerbet_tui.services.ledger.settlement import News
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.ledger.journal import append
+
+_LEG_FIELDS = ("match", "selection", "odds")
+
+
+def revise(workspace: Workspace, bet_id: int, kind: str, change: Callable[[Bet], Bet]) -> Receipt:
+    """Apply the change to the bet as it stands under the write lock."""
+    with workspace.records.transaction():
+        before = get_bet(workspace, bet_id)
+        after = checked(change(before))
+        if after == before:
+            return Receipt(None, f"Bet {bet_id} is unchanged.", (before,))
+        # The journal works out the commission, so the summary leaves it aside.
+        summary = f"Bet {bet_id}: {describe_change(before, after, workspace.settings)}."
+        return append(workspace.records, workspace.clock.now(), kind, summary, [after])
+
+
+def edit_bet(workspace: Workspace, bet_id: int, *, leg: int = 0, **changes: Any) -> Receipt:
+    """`changes` are fields of the bet, or the `match`, `selection` or `odds` of that leg."""
+    of_leg = {name: changes.pop(name) for name in _LEG_FIELDS if name in changes}
+
+    def edit(bet: Bet) -> Bet:
+        old = leg_of(bet, leg)
+        new = _retargeted(old, old._replace(**of_leg))
+        retargeted = new._replace(odds=old.odds) != old
+        if retargeted:
+            new = with_estimate(workspace, new, bet.model, bet.placed_at)
+        edited = replace(with_legs(bet, {leg: new}), **changes)
+        if "paid" not in changes and edited.result != bet.result:
+            edited = replace(edited, paid=None)
+        if "commission" not in changes and account_key(edited.account) != account_key(bet.account):
+            rate = workspace.settings.commission(account_key(edited.account))
+            edited = replace(edited, commission=rate)
+        return News(workspace).applied_to(edited) if retargeted and bet.result else edited
+
+    receipt = revise(workspace, bet_id, "edit", edit)
+    [bet] = receipt.bets
+    if bet.paid not in (None, bet.due) and {"stake", "odds", "lay", "free"} & {*changes, *of_leg}:
+        paid = format_money(bet.paid or 0, workspace.settings.currency)
+        return receipt._replace(warnings=(f"The amount paid is still the {paid} entered before.",))
+    return receipt
+
+
+def _retargeted(old: Leg, new: Leg) -> Leg:
+    """What was known about another match or selection does not carry over."""
+    if not (new.match.match_id or old.match.match_id):
+        return new  # Only the user's own words have changed.
+    if (new.match.match_id, new.match.date) != (old.match.match_id, old.match.date):
+        return Leg(new.match, new.selection, new.odds, new.market_name)
+    if new.selection != old.selection:
+        return new._replace(match=old.match, estimate=None, closing=None)
+    return new._replace(match=old.match)
+
+
+def settle_by_hand(
+    workspace: Workspace,
+    bet_id: int,
+    verdict: Status,
+    *,
+    paid: Money | None = None,
+    leg: int | None = None,
+) -> Receipt:
+    """Settle the bet or one leg, or correct how it was settled. No result overrules this."""
+
+    def settle(bet: Bet) -> Bet:
+        _require_running(bet)
+        if leg is not None:
+            leg_of(bet, leg)
+        if len(bet.legs) == 1 or (leg is None and verdict is not Status.WON):
+            return replace(bet, verdict=verdict, paid=paid)
+        # When a whole accumulator wins, legs that were void or half won still shorten its price.
+        unpaid = [n for n, each in enumerate(bet.legs) if each.result in (None, Status.LOST)]
+        places = unpaid if leg is None else [leg]
+        legs = {n: bet.legs[n]._replace(verdict=verdict) for n in places}
+        return replace(with_legs(bet, legs), verdict=None, paid=paid)
+
+    return revise(workspace, bet_id, "result", settle)
+
+
+def cash_out(
+    workspace: Workspace, bet_id: int, amount: Money, stake: Money | None = None
+) -> Receipt:
+    """Close all of the running stake, or a part. This works after the result has arrived, too."""
+
+    def close(bet: Bet) -> Bet:
+        _require_running(bet)
+        closed = CashOut(bet.running_stake if stake is None else stake, amount)
+        return replace(bet, cash_outs=(*bet.cash_outs, closed), paid=None)
+
+    return revise(workspace, bet_id, "cash-out", close)
+
+
+def _require_running(bet: Bet) -> None:
+    if not bet.running_stake:
+        raise UserError(f"Bet {bet.bet_id} is cashed out in full. Reopen it first.")
+
+
+def reopen_bet(workspace: Workspace, bet_id: int) -> Receipt:
+    """Take back what was settled by hand or cashed out or, failing that, the scores."""
+
+    def reopen(bet: Bet) -> Bet:
+        legs = tuple(leg._replace(verdict=None) for leg in bet.legs)
+        by_scores = replace(bet, legs=legs, verdict=None, cash_outs=())
+        if by_scores == bet:
+            return replace(bet, legs=tuple(map(reopened, legs)), paid=None)
+        return replace(by_scores, paid=None)
+
+    return revise(workspace, bet_id, "reopen", reopen)
+
+
+def remove_bet(workspace: Workspace, bet_id: int) -> Receipt:
+    """For a bet that was never placed. Its money is reversed and its history stays."""
+    return revise(workspace, bet_id, "remove", lambda bet: replace(bet, removed=True))

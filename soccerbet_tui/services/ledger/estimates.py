@@ -1,0 +1,49 @@
+"""The model's view of a selection when a bet was placed, for the bet to keep."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from soccerbet_tui.core.ledger.bets import Leg
+from soccerbet_tui.core.text import counted
+from soccerbet_tui.models.catalogue import MODELS
+from soccerbet_tui.services.forecasts.fixtures import load_fixtures
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.ledger.bets import unsettled_bets
+from soccerbet_tui.store.ledger.journal import append
+
+
+def with_estimate(
+    workspace: Workspace,
+    leg: Leg,
+    model: str,
+    placed_at: datetime | None = None,
+    *,
+    compute: bool = False,
+) -> Leg:
+    """Recording a bet never waits for a model, so by default only a cached forecast is used."""
+    if leg.estimate or isinstance(leg.selection, str) or not leg.match.match_id:
+        return leg
+    if model not in MODELS:
+        return leg
+    then = workspace.replaying(placed_at) if placed_at else workspace
+    forecast = load_fixtures(then, [leg.match], model, compute=compute)[0].forecast
+    return leg._replace(estimate=forecast.chances(leg.selection)) if forecast else leg
+
+
+def fill_estimates(workspace: Workspace) -> int:
+    """Work out what the open bets that lack one would have kept, and say how many gained it."""
+    filled = {}
+    for bet in unsettled_bets(workspace.records):
+        terms = (bet.model, bet.placed_at)
+        legs = tuple(with_estimate(workspace, leg, *terms, compute=True) for leg in bet.legs)
+        if legs != bet.legs:
+            filled[bet] = replace(bet, legs=legs)
+    if not filled:
+        return 0
+    with workspace.records.transaction():
+        # A bet that has changed meanwhile waits for the next time.
+        if bets := [filled[bet] for bet in unsettled_bets(workspace.records) if bet in filled]:
+            summary = f"Added the model's view to {counted(len(bets), 'bet')}."
+            now = workspace.clock.now()
+            append(workspace.records, now, "estimate", summary, bets, automatic=True)
+    return len(bets)

@@ -1,0 +1,121 @@
+"""The bets that bookmakers settle in different ways, each with a question for the user."""
+
+from dataclasses import replace
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger.bets import Bet, Doubt, Leg, Reason, Status
+from soccerbet_tui.core.ledger.entries import BetFilter, Receipt
+from soccerbet_tui.core.ledger.settlement import dated, with_legs, with_score
+from soccerbet_tui.core.ledger.words import score_text
+from soccerbet_tui.services.ledger.bets import list_bets
+from soccerbet_tui.services.ledger.corrections import revise
+from soccerbet_tui.services.ledger.settlement import News
+from soccerbet_tui.services.workspace import Workspace
+
+IN_REVIEW = BetFilter(statuses=(Status.REVIEW,), paper=None)
+
+
+class Decision(StrEnum):
+    ACCEPT = "accept"  # The source's date and score count.
+    KEEP = "keep"  # The bet stays as it is.
+    VOID = "void"
+
+
+class Choice(NamedTuple):
+    decision: Decision
+    label: str
+
+
+class Question(NamedTuple):
+    bet: Bet
+    leg: int
+    doubt: Doubt
+    text: str
+    choices: tuple[Choice, ...]
+
+    @property
+    def reason(self) -> Reason:
+        return self.doubt.reason
+
+
+def review_queue(workspace: Workspace) -> list[Question]:
+    bets = list_bets(workspace, IN_REVIEW, order="date", descending=False)
+    return [question for bet in bets for question in _questions(bet)]
+
+
+def decide(
+    workspace: Workspace, bet_id: int, decision: Decision, leg: int | None = None
+) -> Receipt:
+    """Answer the question about that leg, or the bet's first."""
+
+    def answer(bet: Bet) -> Bet:
+        question = next((each for each in _questions(bet) if leg in (None, each.leg)), None)
+        if question is None:
+            raise UserError(f"There is nothing to review there on bet {bet_id}.")
+        offered = [choice.decision for choice in question.choices]
+        if decision not in offered:
+            raise UserError(f"{question.text} Choose {' or '.join(offered)}, or settle it by hand.")
+        if decision == Decision.VOID and len(bet.legs) == 1:
+            return replace(bet, verdict=Status.VOID, paid=None)
+        decided = _decided(bet.legs[question.leg], question.doubt, decision)
+        answered = dated(with_legs(bet, {question.leg: decided}), workspace.clock.now())
+        return News(workspace).applied_to(answered)
+
+    return revise(workspace, bet_id, "review", answer)
+
+
+def _decided(leg: Leg, doubt: Doubt, decision: Decision) -> Leg:
+    if decision == Decision.VOID:
+        return leg._replace(verdict=Status.VOID)
+    if decision == Decision.KEEP:
+        return leg._replace(doubt=None, dismissed=doubt)
+    if doubt.day != leg.match.date:
+        leg = leg._replace(match=leg.match._replace(date=doubt.day, kickoff=None))
+    return with_score(leg, doubt.score) if doubt.score else leg._replace(doubt=None)
+
+
+def _questions(bet: Bet) -> list[Question]:
+    void = Choice(Decision.VOID, "Void the bet" if len(bet.legs) == 1 else "Void this leg")
+    doubts = [(place, bet.legs[place]) for place in bet.legs_in_doubt]
+    return [
+        Question(bet, place, leg.doubt, _text(leg, leg.doubt), (*_choices(leg, leg.doubt), void))
+        for place, leg in doubts
+        if leg.doubt
+    ]
+
+
+def _day(day: date) -> str:
+    return f"{day:%a} {day.day} {day:%b %Y}"
+
+
+def _text(leg: Leg, doubt: Doubt) -> str:
+    score = score_text(doubt.score) if doubt.score else ""
+    bet_on, played = _day(leg.match.date), _day(doubt.day)
+    match doubt.reason:
+        case Reason.MOVED if score:
+            return f"{leg.title} was played on {played}, not {bet_on}, and ended {score}."
+        case Reason.MOVED:
+            return f"{leg.title} has moved from {bet_on} to {played}."
+        case Reason.MISSING:
+            return f"{leg.title} of {bet_on} has no result. Refresh, or see if it was called off."
+        case Reason.AWARDED:
+            when = "" if played == bet_on else f" on {played}"
+            return f"{leg.title} is listed as {score}{when}, which looks awarded, not played."
+        case Reason.CHANGED:
+            was = f"{'your typed ' * leg.typed}{score_text(leg.score or (0, 0))}"
+            return f"{leg.title} was settled on {was}, but the source now says {score}."
+    return f"You took back the settlement of {leg.title}, which ended {score}."
+
+
+def _choices(leg: Leg, doubt: Doubt) -> list[Choice]:
+    if doubt.reason is Reason.MISSING:
+        return [Choice(Decision.KEEP, "Keep waiting")]
+    if doubt.score is None:
+        return [Choice(Decision.ACCEPT, f"The bet stands for {_day(doubt.day)}")]
+    accept = Choice(Decision.ACCEPT, f"Settle on {score_text(doubt.score)}")
+    if leg.score is None:
+        return [accept]
+    return [accept, Choice(Decision.KEEP, f"Keep {score_text(leg.score)}")]

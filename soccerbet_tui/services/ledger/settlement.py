@@ -1,0 +1,204 @@
+"""Settling bets from stored results, or from a score that the user types."""
+
+from datetime import date
+from functools import cache, partial
+from typing import NamedTuple
+
+from soccerbet_tui.core.clock import YEARS
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger.bets import Bet, Doubt, Leg, Reason, Status
+from soccerbet_tui.core.ledger.entries import BetFilter, Receipt
+from soccerbet_tui.core.ledger.settlement import dated, with_delay, with_legs, with_news, with_score
+from soccerbet_tui.core.ledger.words import describe_state, score_text
+from soccerbet_tui.core.matches import Match, Score
+from soccerbet_tui.core.text import clean, counted, quoted
+from soccerbet_tui.services.ledger.bets import get_bet, leg_of, list_bets
+from soccerbet_tui.services.matches import relink
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store import matches
+from soccerbet_tui.store.ledger import audit
+from soccerbet_tui.store.ledger.bets import bets_by_id, unsettled_bets
+from soccerbet_tui.store.ledger.journal import append
+
+
+class Settled(NamedTuple):
+    settled: tuple[Bet, ...] = ()
+    to_review: tuple[Bet, ...] = ()
+    updated: int = 0  # Others, which gained a closing price, a confirmed score or a new link.
+
+    @property
+    def summary(self) -> str:
+        """Empty when nothing happened."""
+        parts = {
+            "Settled {}.": len(self.settled),
+            "Sent {} to review.": len(self.to_review),
+            "Updated {} from the results.": self.updated,
+        }
+        return " ".join(text.format(counted(n, "bet")) for text, n in parts.items() if n)
+
+
+class News:
+    """What the cache says about bets' matches, with each question asked once."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._now = workspace.clock.now()
+        self._relink = cache(partial(relink, workspace))
+        self._closing = cache(partial(matches.closing_forecast, workspace.cache, workspace.clock))
+        self._seasons = cache(partial(matches.seasons_of, workspace.cache))
+
+    def applied_to(self, bet: Bet) -> Bet:
+        legs = {place: self._leg(bet, leg) for place, leg in enumerate(bet.legs)}
+        if tuple(legs.values()) == bet.legs:
+            return bet
+        return dated(with_legs(bet, legs), self._now)
+
+    def concerns(self, groups: list[audit.SettledLegs]) -> set[int]:
+        """The ids of the settled bets that the cache disagrees with, or can add to."""
+        groups = [legs for legs in groups if self._covers(legs.league, legs.season)]
+        if not groups:
+            return set()
+        leagues, days = sorted({legs.league for legs in groups}), [legs.day for legs in groups]
+        store, clock = self._workspace.cache, self._workspace.clock
+        listed = matches.list_matches(store, clock, leagues, min(days), max(days))
+        by_id = {match.match_id: match for match in listed}
+        differing = (legs for legs in groups if self._differ(legs, by_id.get(legs.match_id)))
+        return {bet_id for legs in differing for bet_id in legs.bet_ids}
+
+    def _differ(self, legs: audit.SettledLegs, match: Match | None) -> bool:
+        if match is None or match.date != legs.day:
+            return True
+        if match.score is not None and (match.score != legs.score or not legs.confirmed):
+            return True
+        return not legs.closed and self._closing(match.match_id) is not None
+
+    def _covers(self, league: str, season: str) -> bool:
+        """A season that is not loaded, as after the cache was deleted, is no news at all."""
+        return any(span.season == season for span in self._seasons(league))
+
+    def _leg(self, bet: Bet, leg: Leg) -> Leg:
+        ours = leg.match
+        if not ours.match_id:
+            return leg
+        match = self._relink(
+            ours.league, ours.season, ours.home, ours.away, ours.meeting, ours.date
+        )
+        if match:
+            leg = with_news(leg, match)
+        if not bet.result and (match or self._covers(ours.league, ours.season)):
+            leg = with_delay(leg, match, self._now)
+        wanted = leg.score is not None and not leg.closing
+        closing = self._closing(match.match_id) if match and wanted else None
+        if closing and not isinstance(leg.selection, str):
+            return leg._replace(closing=closing.chances(leg.selection))
+        return leg
+
+
+def settle(workspace: Workspace) -> Settled:
+    """Settle what the results allow, and send to review what they leave in doubt."""
+    records = workspace.records
+    if not audit.has_legs(records):
+        return Settled()
+    # Look first without the write lock: there is usually nothing to do.
+    news, last = News(workspace), audit.last_mark(records)
+    mark, first = _mark(workspace, last)
+    bets = unsettled_bets(records)
+    if mark != last:
+        legs = audit.settled_legs(records, last.version_id, first)
+        bets += bets_by_id(records, news.concerns(legs)).values()
+    affected = [bet.bet_id for bet in bets if news.applied_to(bet) is not bet]
+    if not affected and mark == last:
+        return Settled()
+    with records.transaction():
+        audit.save_mark(records, mark)
+        return _apply(workspace, news, list(bets_by_id(records, affected).values()))
+
+
+def _mark(workspace: Workspace, last: audit.Mark) -> tuple[audit.Mark, date | None]:
+    """The present state, and the first day on which matches may have changed since the last."""
+    leagues = matches.stored_leagues(workspace.cache)
+    digest_before = partial(matches.input_digest, workspace.cache, workspace.clock, leagues)
+    digest, version = digest_before(date(YEARS[-1], 1, 1)), audit.newest_version(workspace.records)
+    if digest == last.digest:
+        return last._replace(version_id=version), None
+    recent = date(workspace.clock.today().year - 1, 7, 1)
+    mark = audit.Mark(digest, f"{recent} {digest_before(recent)}", version)
+    return mark, recent if mark.old_digest == last.old_digest else date.min
+
+
+def _apply(workspace: Workspace, news: News, bets: list[Bet]) -> Settled:
+    changes = [(bet, new) for bet in bets if (new := news.applied_to(bet)) is not bet]
+    if not changes:
+        return Settled()
+    settled = [new for old, new in changes if new.result and not old.result]
+    doubted = [new for old, new in changes if new.status is Status.REVIEW != old.status]
+    outcome = Settled(tuple(settled), tuple(doubted), len(changes) - len(settled) - len(doubted))
+    updates = [new for _, new in changes]
+    now = workspace.clock.now()
+    receipt = append(workspace.records, now, "settle", outcome.summary, updates, automatic=True)
+    stored = {bet.bet_id: bet for bet in receipt.bets}
+    return outcome._replace(settled=tuple(stored[bet.bet_id] for bet in settled))
+
+
+def awaiting_results(workspace: Workspace) -> list[Bet]:
+    """Open bets with a match that has finished, but whose result is not loaded."""
+    now = workspace.clock.now()
+
+    def is_due(leg: Leg) -> bool:
+        decided = leg.score is not None or leg.verdict or (leg.doubt and leg.doubt.score)
+        return bool(leg.match.match_id) and not decided and leg.match.has_finished(now)
+
+    return [bet for bet in unsettled_bets(workspace.records) if any(map(is_due, bet.legs))]
+
+
+def type_score(workspace: Workspace, match_id: str, score: Score) -> Receipt:
+    """Settle every bet on the match at once. A source later confirms the score, or queries it."""
+    with workspace.records.transaction():
+        bets = list_bets(workspace, BetFilter(match_id=match_id, paper=None), descending=False)
+        if not clean(match_id) or not bets:
+            raise UserError(f"You have no bet on {quoted(match_id, 80)}.")
+        return _type_score(workspace, bets, clean(match_id), score)
+
+
+def type_bet_score(workspace: Workspace, bet_id: int, score: Score, leg: int = 0) -> Receipt:
+    """The same for the match of one of a bet's legs, which may be outside our data."""
+    with workspace.records.transaction():
+        bet = get_bet(workspace, bet_id)
+        chosen = leg_of(bet, leg)
+        if chosen.match.match_id:
+            return type_score(workspace, chosen.match.match_id, score)
+        if isinstance(chosen.selection, str):
+            raise UserError(f"A score cannot decide {quoted(chosen.selection)}. Settle it by hand.")
+        where = BetFilter(first=chosen.match.date, paper=None)
+        others = list_bets(workspace, where._replace(statuses=(Status.OPEN, Status.REVIEW)))
+        others += list_bets(workspace, where._replace(text=chosen.match.home))
+        bets = sorted({bet, *others}, key=lambda each: each.bet_id)
+        return _type_score(workspace, bets, chosen.event, score)
+
+
+def _type_score(workspace: Workspace, bets: list[Bet], event: str, score: Score) -> Receipt:
+    now, news = workspace.clock.now(), News(workspace)
+    changed = []
+    for bet in bets:
+        legs = {n: _typed(leg, score) for n, leg in enumerate(bet.legs) if leg.event == event}
+        if (new := with_legs(bet, legs)) != bet:
+            changed.append(news.applied_to(dated(new, now)))
+    leg = next(leg for bet in bets for leg in bet.legs if leg.event == event)
+    result = f"{leg.title} {score_text(score)}"
+    if not changed:
+        return Receipt(None, f"Your bets already have {result}.")
+    states = [f"bet {x.bet_id} is {describe_state(x, workspace.settings)}" for x in changed[:3]]
+    others = [f"and {len(changed) - 3:,} more"] if len(changed) > 3 else []
+    summary = f"Typed {result}: {'; '.join(states + others)}."
+    receipt = append(workspace.records, now, "score", summary, changed)
+    early = () if leg.match.has_started(now) else (f"{leg.title} has not started yet.",)
+    return receipt._replace(warnings=early)
+
+
+def _typed(leg: Leg, score: Score) -> Leg:
+    if leg.score == score and not leg.doubt:
+        return leg
+    # A user who types over a score that they have seen has already decided against it.
+    seen = leg.doubt.score if leg.doubt else None if leg.typed else leg.score
+    overruled = Doubt(Reason.CHANGED, leg.match.date, seen) if seen else leg.dismissed
+    return with_score(leg, score, typed=True)._replace(dismissed=overruled)

@@ -1,0 +1,74 @@
+"""What the slip needs to know as a bet is typed: whose account, what price, and is it value."""
+
+import re
+from dataclasses import replace
+
+from soccerbet_tui.core.ledger.bets import Leg
+from soccerbet_tui.core.ledger.entries import account_key
+from soccerbet_tui.core.market.books import AGGREGATES, NAMED, book_title
+from soccerbet_tui.core.market.offers import Standing
+from soccerbet_tui.core.market.value import Verdict
+from soccerbet_tui.core.matches import Match
+from soccerbet_tui.core.odds import Odds
+from soccerbet_tui.core.selections import Selection, parse_selection
+from soccerbet_tui.evaluation.fixture import Fixture
+from soccerbet_tui.services.ledger.accounts import balance_of, balances
+from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.sources.histories.text import read_selection
+
+
+def account_names(workspace: Workspace) -> list[str]:
+    """Those that are open, the best funded first, and then the other bookmakers."""
+    opened = [row.account for row in sorted(balances(workspace), key=lambda row: -row.balance)]
+    keys = set(map(account_key, opened))
+    books = dict.fromkeys((*workspace.settings.books, *NAMED))
+    return opened + [book_title(book) for book in books if book not in keys]
+
+
+def likely_account(workspace: Workspace, book: str = "", *, is_tip: bool = False) -> str:
+    """A tip stands at one bookmaker. Any other bet is likelier to be where the user has money."""
+    usable = {account_key(row.account) for row in balances(workspace)}
+    usable.update(workspace.settings.books)
+    if book and book not in AGGREGATES and (is_tip or book in usable or not usable):
+        return balance_of(workspace, book_title(book)).account
+    return account_names(workspace)[0] if usable else ""
+
+
+def offered_odds(fixture: Fixture, selection: Selection | str, account: str) -> Odds | None:
+    """That bookmaker's latest price, if it has a believable one."""
+    wanted = (account_key(account), selection, False)
+    # Prices are screened along with the forecast, so a pending match has no bad ones yet.
+    offers = (x for x in fixture.prices.offers if fixture.pending or x.standing is not Standing.BAD)
+    return next((x.odds for x in offers if (x.book, x.selection, x.lay) == wanted), None)
+
+
+def typed_selection(text: str, match: Match) -> Selection | str:
+    """A selection, by its side or its club; or else words for a bet that is settled by hand."""
+    if re.fullmatch(r"(home|away|over|under)[-+−\d.,/ ]*", text.strip(), re.I):
+        return parse_selection(text)  # A mistyped line is refused, not kept as words.
+    return read_selection(text, (match.home, match.away) if match.away else None) or text
+
+
+def with_view(fixture: Fixture | None, leg: Leg) -> Leg:
+    """The leg with the chances that the slip shows, so that those are what the bet keeps."""
+    if fixture is None or fixture.forecast is None or isinstance(leg.selection, str):
+        return leg
+    return leg._replace(estimate=fixture.forecast.chances(leg.selection))
+
+
+def judge_leg(
+    workspace: Workspace,
+    fixture: Fixture,
+    leg: Leg,
+    account: str,
+    commission: float | None,
+    lay: bool,
+) -> tuple[Fixture, Verdict | None]:
+    """The verdict at this moment and this commission, and the fixture as it was judged."""
+    book, settings = account_key(account), workspace.settings
+    if commission is not None:
+        settings = replace(settings, commissions={**settings.commissions, book: commission})
+    fixture = replace(fixture, settings=settings, now=workspace.clock.now())
+    if isinstance(leg.selection, str):
+        return fixture, None
+    return fixture, fixture.judge(leg.selection, book, leg.odds, lay)

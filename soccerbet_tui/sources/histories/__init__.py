@@ -1,0 +1,1 @@
+"""Bet histories: spreadsheets, Betfair's export and our own."""

@@ -1,0 +1,35 @@
+"""What a file of bets holds, whatever its layout."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.ledger.bets import Bet
+from soccerbet_tui.core.ledger.entries import Movement
+
+MAX_FAULTS = 5
+
+
+@dataclass
+class History:
+    bets: list[Bet] = field(default_factory=list)
+    movements: list[Movement] = field(default_factory=list)
+    disagreements: dict[str, str] = field(default_factory=dict)  # By the bet's key.
+    notes: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def reading(self, row: str) -> Iterator[None]:
+        """Collects a row's fault, so that one attempt shows several."""
+        try:
+            yield
+        except UserError as error:
+            self.faults.append(f"{row}: {error}")
+            if len(self.faults) >= MAX_FAULTS:
+                self.refuse_faults()
+
+    def refuse_faults(self) -> None:
+        if self.faults:
+            more = ["There may be more."] if len(self.faults) >= MAX_FAULTS else []
+            raise UserError("\n".join([*self.faults, *more, "Nothing was imported."]))

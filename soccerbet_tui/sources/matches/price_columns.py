@@ -1,0 +1,221 @@
+"""Finding and reading the odds in a table of matches."""
+
+import math
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.market import books
+from soccerbet_tui.core.market.price_table import PriceTable
+from soccerbet_tui.core.odds import parse_odds
+from soccerbet_tui.core.probability.forecasts import Floats
+from soccerbet_tui.core.selections import MAX_LINE, PRICED_MARKETS, Market
+from soccerbet_tui.sources.tables.cells import NumberReader, parse_number
+from soccerbet_tui.sources.tables.table import Table
+
+BOOK = ("Bookmaker", "Book", "Bookie")
+UNNAMED_BOOK = "own"
+
+# football-data.co.uk's prefixes. A further C marks closing prices, but VC and CL are bookmakers.
+_PREFIXES = {
+    "1xb": "1xbet",
+    "b365": "bet365",
+    "bbav": books.AVERAGE,
+    "avg": books.AVERAGE,
+    "bbmx": books.MAX,
+    "max": books.MAX,
+    "bf": "betfairsportsbook",
+    "bfd": "betfred",
+    "bfe": books.BETFAIR,
+    "bmgm": "betmgm",
+    "bs": "bluesquare",
+    "bv": "betvictor",
+    "vc": "betvictor",
+    "bw": "bwin",
+    "cl": "coral",
+    "gb": "gamebookers",
+    "iw": "interwetten",
+    "lb": "ladbrokes",
+    "p": books.PINNACLE,
+    "ps": books.PINNACLE,
+    "pp": "paddypower",
+    "sb": "sportingbet",
+    "sj": "stanjames",
+    "skb": "skybet",
+    "so": "sportingodds",
+    "sy": "stanleybet",
+    "wh": "williamhill",
+}
+# How the names of one market's columns end. Longer endings come first.
+_SIDES = (
+    (Market.HANDICAP, ("ahh", "aha")),
+    (Market.HANDICAP, ("ahhome", "ahaway")),
+    (Market.HANDICAP, ("handicaphome", "handicapaway")),
+    (Market.RESULT, ("homewin", "draw", "awaywin")),
+    (Market.RESULT, ("home", "draw", "away")),
+    (Market.RESULT, ("h", "d", "a")),
+    (Market.RESULT, ("1", "x", "2")),
+)
+_EARLY_LINE = ("AHh", "BbAHh", "Handicap", "AH", "Line")
+_CLOSING_LINE = ("AHCh", "Closing handicap")
+_KNOWN_BOOKS = frozenset({*books.NAMED, *books.AGGREGATES})
+_OVER = re.compile(r"(.*?)(>|over|o)(\d(?:\.\d\d?)?)")
+_UNDER = {">": "<", "over": "under", "o": "u"}
+_FILLER = re.compile("odds|price|opening|early")
+_CLOSING = re.compile("closing|close")
+_LONGEST_PRICE = 10_000
+_USUAL_BOOKSUM = (1.005, 1.3)
+
+
+class _Family(NamedTuple):
+    """The columns of one book's market."""
+
+    prefix: str
+    market: Market
+    columns: tuple[str, ...]
+    line: float = 0.0
+    book: str = ""  # Empty if it is named row by row.
+    closing: bool = False
+
+
+class Prices(NamedTuple):
+    early: PriceTable
+    closing: PriceTable
+    unusable: list[int]  # Indexes of rows with a market that is partly filled or not odds.
+
+
+def read_prices(table: Table, taken: Collection[str], *, all_closing: bool = False) -> Prices:
+    """Every complete market, by the table's own rows. `taken` columns are not prices."""
+    families = _families(tuple(name for name in table.headings if name and name not in taken))
+    odds = _odds(table, families)
+    lines = _lines(table, families)
+    sides = (~np.isnan(odds)).sum(axis=2)
+    whole = (sides == [len(family.columns) for family in families]) & ~np.isnan(lines)
+    partial = (sides > 0) & ~whole
+    codes: dict[str, int] = {}
+    booked = np.zeros(whole.shape, np.intp)
+    for at, family in enumerate(families):
+        if not family.book:
+            keys = (books.book_key(name) or UNNAMED_BOOK for name in table.cells(*BOOK))
+            booked[:, at] = [codes.setdefault(key, len(codes)) for key in keys]
+        elif family.book in _KNOWN_BOOKS or _is_book(odds[whole[:, at], at]):
+            booked[:, at] = codes.setdefault(family.book, len(codes))
+        else:
+            whole[:, at] = partial[:, at] = False
+    markets = np.array([PRICED_MARKETS.index(family.market) for family in families], np.intp)
+    closing = np.array([family.closing or all_closing for family in families], bool)
+
+    def those(wanted: NDArray[np.bool_]) -> PriceTable:
+        row, family = np.nonzero(wanted)
+        columns = (booked[wanted], markets[family], lines[wanted], odds[wanted])
+        return PriceTable(tuple(codes), row, *columns)
+
+    unusable = np.flatnonzero(partial.any(axis=1)).tolist()
+    return Prices(those(whole & ~closing), those(whole & closing), unusable)
+
+
+def by_match(prices: PriceTable, match_of_row: NDArray[np.intp]) -> PriceTable:
+    """Under their matches' numbers (-1 for none), in order. A line given twice counts once."""
+    kept = np.flatnonzero(match_of_row[prices.row] >= 0)[::-1]  # The last word comes first.
+    ranks = np.argsort(np.argsort(prices.books))
+    book = match_of_row[prices.row[kept]] * len(ranks) + ranks[prices.book[kept]]
+    market = book * len(PRICED_MARKETS) + prices.market[kept]
+    keys = market * (8 * MAX_LINE + 1) + (prices.line[kept] + MAX_LINE) * 4
+    chosen = prices[kept[np.unique(keys, return_index=True)[1]]]
+    return replace(chosen, row=match_of_row[chosen.row])
+
+
+@lru_cache(maxsize=64)
+def _families(headings: tuple[str, ...]) -> tuple[_Family, ...]:
+    found = list(_column_sets(headings))
+    prefixes = {family.prefix for family in found}
+    return tuple(_with_book(family, prefixes) for family in found)
+
+
+def _column_sets(headings: Sequence[str]) -> Iterator[_Family]:
+    columns = {}
+    for name in sorted(headings, key=len):  # Of `Home` and `Home odds`, the second is the price.
+        columns[("closing" if _CLOSING.search(name) else "") + _plain(name)] = name
+    for name in columns:
+        if over := _OVER.fullmatch(name):
+            if (under := over[1] + _UNDER[over[2]] + over[3]) in columns:
+                line = _parse_line(over[3])
+                yield _Family(over[1], Market.TOTALS, (columns[name], columns[under]), line)
+            continue
+        for market, endings in _SIDES:
+            prefix = name.removesuffix(endings[0])
+            if prefix != name and all(prefix + ending in columns for ending in endings):
+                yield _Family(prefix, market, tuple(columns[prefix + end] for end in endings))
+                break
+
+
+def _plain(name: str) -> str:
+    return _CLOSING.sub("", _FILLER.sub("", name))
+
+
+def _with_book(family: _Family, others: Collection[str]) -> _Family:
+    stem = family.prefix.removeprefix("closing")
+    closing = stem != family.prefix
+    if (
+        stem not in _PREFIXES
+        and stem[-1:] == "c"
+        and (stem[:-1] in _PREFIXES or stem[:-1] in others)
+    ):
+        stem, closing = stem[:-1], True
+    return family._replace(book=_PREFIXES.get(stem) or books.book_key(stem), closing=closing)
+
+
+def _is_book(odds: Floats) -> bool:
+    """Columns under an unknown name are odds if they have a margin; forecasts have none."""
+    low, high = _USUAL_BOOKSUM
+    return len(odds) > 0 and low <= float(np.median(np.nansum(1 / odds, axis=1))) <= high
+
+
+def _odds(table: Table, families: Sequence[_Family]) -> Floats:
+    """By row, family and side. A two-way market's third side is NaN."""
+    names = [name for family in families for name in family.columns]
+    used = [side < len(family.columns) for family in families for side in range(3)]
+    odds = np.full((len(table), len(used)), np.nan)
+    odds[:, np.flatnonzero(used)] = _read_odds(table.block(names)).reshape(len(table), len(names))
+    return odds.reshape(len(table), len(families), 3)
+
+
+def _lines(table: Table, families: Sequence[_Family]) -> Floats:
+    """By row and family. A book's own handicap column comes before the one that all share."""
+    lines = np.tile([family.line for family in families], (len(table), 1))
+    column = cache(lambda name: _read_lines(table.cells(name or "")))
+    for at, family in enumerate(families):
+        if family.market is Market.HANDICAP:
+            shared = _CLOSING_LINE if family.closing else _EARLY_LINE
+            lines[:, at] = column(table.find(f"{family.prefix}ah", *shared))
+    return lines
+
+
+def _parse_price(text: str) -> float:
+    price = parse_number(text)
+    if math.isnan(price) or text.strip()[0] in "+-−":
+        try:
+            price = float(parse_odds(text))
+        except UserError:
+            return math.nan
+    return price if 1.0001 <= price <= _LONGEST_PRICE else math.nan
+
+
+def _parse_line(text: str) -> float:
+    """`-0.75`, or the two halves of that stake: `-0.5,-1` or `-0.5/1`."""
+    line = parse_number(text)
+    halves = [parse_number(half) for half in re.split("[/;]" if "/" in text else ",", text)]
+    if math.isnan(line) and len(halves) == 2 and abs(abs(halves[0]) - abs(halves[1])) == 0.5:
+        size = (abs(halves[0]) + abs(halves[1])) / 2
+        line = -size if "-" in text else size
+    return line if line * 4 % 1 == 0 and abs(line) <= MAX_LINE else math.nan
+
+
+_read_odds = NumberReader(_parse_price)
+_read_lines = NumberReader(_parse_line)
