@@ -7,6 +7,7 @@ until the text that answers it has been read. It needs a system with pseudo-term
 """
 
 import argparse
+import atexit
 import fcntl
 import os
 import pty
@@ -91,6 +92,7 @@ class Terminal:
             command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment(football_data)
         )
         os.close(theirs)
+        atexit.register(self.process.kill)
 
     def wait_for(self, pattern, patience=120):
         """Seconds from the last key, or from the start, until this text appeared."""
@@ -204,7 +206,11 @@ def busy_key_times(folder, as_of=AS_OF):
 def _moves_until_idle(app):
     times, idle = [], 0
     for key in cycle("jk"):
-        times.append(app.press(key, MATCH_DRAWN))
+        try:
+            times.append(app.press(key, MATCH_DRAWN))
+        except TimeoutError:  # The job has ended with a question about a club's name.
+            assert "club" in app.seen, app.seen[-3000:]
+            return times
         app.rest(at_most=0.1)
         idle = 0 if re.search("[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏]", app.seen) else idle + 1
         if idle >= 4 and key == "k":
