@@ -1,6 +1,6 @@
 """The prices that a strategy could have taken, each beside the forecast's view of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from soccerbet_tui.core.selections import PRICED_MARKETS
 from soccerbet_tui.core.settings import Settings
 from soccerbet_tui.evaluation.strategy import BEST, FEED, MINE, Strategy
 
+_MATCHES_AT_ONCE = 4096  # Screening takes many times the memory of the prices themselves.
 _SHORTEST_ODDS = 1.01
 # The usual screen also drops sound prices that might be a slight swap. A rule that bets whatever
 # the edge is not drawn to those, so it keeps them and loses only the plain swaps.
@@ -61,6 +62,25 @@ def make_board(
     anchored: bool = False,
 ) -> Board:
     """The best believable price of each selection, in played matches that the forecasts cover."""
+    boards = []
+    for first in range(0, max(len(table), 1), _MATCHES_AT_ONCE):
+        rows = slice(first, first + _MATCHES_AT_ONCE)
+        part = prices[slice(*prices.row.searchsorted((rows.start, rows.stop)))]
+        part = replace(part, row=part.row - first)
+        board = _board(table[rows], forecasts[rows], part, strategy, settings, anchored)
+        boards.append(replace(board, row=board.row + first))
+    columns = ([getattr(board, each.name) for board in boards] for each in fields(Board)[1:])
+    return Board(boards[0].books, *map(np.concatenate, columns))
+
+
+def _board(
+    table: MatchTable,
+    forecasts: Forecasts,
+    prices: PriceTable,
+    strategy: Strategy,
+    settings: Settings,
+    anchored: bool,
+) -> Board:
     wanted = np.isin(prices.market, [PRICED_MARKETS.index(m) for m in strategy.bet_markets])
     wanted &= (table.played & forecasts.covered)[prices.row]
     if strategy.seeks_edges:
