@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from soccerbet_tui.core.market.books import AGGREGATES, book_title
+from soccerbet_tui.core.market.books import AGGREGATES, EXCHANGES, book_title
 from soccerbet_tui.core.market.offers import Offer, PriceHistory, Standing
 from soccerbet_tui.core.market.prices import Quote
 from soccerbet_tui.core.market.references import OLDEST_PRICES
@@ -163,7 +163,8 @@ class Fixture:
         if not worth_taking(edge, odds, settings.min_edge, settings.max_odds):
             too_long = edge > settings.min_edge
             return Tier.MISS, "odds over your limit" if too_long else "not enough edge"
-        doubt = self._model_doubt(selection.market) or self._price_doubt(selection, book, standing)
+        doubt = self._model_doubt(selection.market, book)
+        doubt = doubt or self._price_doubt(selection, book, standing)
         return Tier.LEAD if doubt else Tier.VALUE, doubt
 
     @cached_property
@@ -172,12 +173,14 @@ class Fixture:
             return "the match is postponed"
         return "the match has started" if self.match.has_started(self.now) else ""
 
-    def _model_doubt(self, market: Market) -> str:
+    def _model_doubt(self, market: Market, book: str) -> str:
         name = self.model.name
         if name in self.settings.staked_models:
             return ""
         if market not in self.model.proven:
             return f"{name} is unproven" + (f" on {market}" if self.model.proven else "")
+        if book in EXCHANGES and market is not Market.RESULT:
+            return f"{name} is unproven on {market} at exchanges"
         return "" if self.forecast and market in self.forecast.backed else "no market behind it"
 
     def _price_doubt(self, selection: Selection, book: str, standing: Standing) -> str:

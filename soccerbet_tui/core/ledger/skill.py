@@ -45,7 +45,7 @@ def _details(tally: Tally, yield_: Interval | None) -> tuple[str, ...]:
     if tally.yield_interval:
         details.append(_sentence("Yield", tally.yield_interval, tally.bets))
     if tally.clv_interval:
-        details.append(_sentence("CLV", tally.clv_interval, tally.clv_bets))
+        details.append(_sentence("CLV by match", tally.clv_interval, tally.clv_bets))
     if yield_ and yield_.low < 0 < yield_.value:
         needed = tally.bets * ((yield_.high - yield_.value) / yield_.value) ** 2
         size = f"about {round(float(f'{needed:.2g}')):,}" if needed < 1e6 else "over a million"

@@ -10,13 +10,15 @@ _MARGIN = 0.04  # Of the range, so that no line runs along the frame.
 
 
 class _Labels(NumericAxisFormatter):
-    def __init__(self, label: Labeller, ticks: int) -> None:
-        self._label, self._ticks = label, max(ticks, 2)
+    def __init__(self, label: Labeller, ticks: int, end_room: float = 0.0) -> None:
+        """No tick falls in the last `end_room` of the axis, where its label would be cut."""
+        self._label, self._ticks, self._end_room = label, max(ticks, 2), end_room
 
     def get_ticks_and_labels(
         self, min_: float, max_: float, max_ticks: int = 8
     ) -> tuple[list[float], list[str]]:
-        ticks = self.get_ticks(min_, max_, self._ticks)
+        last = max_ - self._end_room * (max_ - min_)
+        ticks = [tick for tick in self.get_ticks(min_, max_, self._ticks) if tick <= last]
         return ticks, [self._label(tick + 0.0) for tick in ticks]
 
 
@@ -59,8 +61,9 @@ class Plot(PlotWidget, can_focus=False):
         y_labels = _Labels(drawing.y_format, min(self.size.height // 2, 8))
         self.margin_left = max(map(len, y_labels.get_ticks_and_labels(*up)[1]), default=0) + 2
         widest = max(len(drawing.x_format(round(end, 2))) for end in across)
-        x_ticks = min((self.size.width - self.margin_left) // (2 * widest + 2), 8)
-        self.set_x_formatter(_Labels(drawing.x_format, x_ticks))
+        width = max(self.size.width - self.margin_left, 1)
+        x_ticks = min(width // (2 * widest + 2), 8)
+        self.set_x_formatter(_Labels(drawing.x_format, x_ticks, widest / 2 / width))
         self.set_y_formatter(y_labels)
         self.call_after_refresh(self.refresh, layout=True)
 

@@ -1,0 +1,16 @@
+from fractions import Fraction
+
+from soccerbet_tui.core.selections import HOME, parse_selection
+from soccerbet_tui.services.week import upcoming
+
+
+def test_at_an_exchange_only_the_result_is_a_proven_market(demo_workspace):
+    fixture = upcoming(demo_workspace, ["E0"], compute=True)[-1]
+
+    def doubt(selection, book):
+        generous = Fraction(fixture.forecast.chances(selection).odds_for(0.1))
+        return fixture.judge(selection, book, generous).reason
+
+    over = parse_selection("over 2.5")
+    assert doubt(over, "betfair") == "blend is unproven on totals at exchanges"
+    assert "unproven" not in doubt(over, "bet365") + doubt(HOME, "betfair")
