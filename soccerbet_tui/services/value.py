@@ -9,7 +9,6 @@ from soccerbet_tui.core.money import Money
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.selections import Selection
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.services.forecasts.fixtures import load_fixtures
 from soccerbet_tui.services.ledger.accounts import bankroll
 from soccerbet_tui.services.ledger.bets import open_bets
 from soccerbet_tui.services.ledger.estimates import fill_estimates
@@ -51,7 +50,7 @@ def find_value(
     )
     if compute:
         fill_estimates(workspace)
-        stakes = _stakes(workspace, fixtures, value, compute=True)
+        stakes = _stakes(workspace, fixtures, value)
         value = [each._replace(stake=stake) for each, stake in zip(value, stakes, strict=True)]
     max_odds = workspace.settings.max_odds
     priced = [f for f in week if (f.priced_at or f.verdicts) and not f.match.has_started(f.now)]
@@ -71,16 +70,15 @@ def suggest_stake(workspace: Workspace, fixture: Fixture, verdict: Verdict) -> M
     """For one price on the slip, weighed with the bets already open."""
     if verdict.tier is not Tier.VALUE or limit_reached(workspace):
         return None
-    return _stakes(workspace, {fixture.match.match_id: fixture}, [verdict], compute=False)[0]
+    return _stakes(workspace, {fixture.match.match_id: fixture}, [verdict])[0]
 
 
 def _stakes(
     workspace: Workspace,
     fixtures: Mapping[str, Fixture],
     verdicts: Sequence[Verdict],
-    compute: bool,
 ) -> list[Money]:
-    """With `compute`, open bets on other matches get their forecasts even if none is cached."""
+    """Open bets on these fixtures are weighed with the new ones; the rest count towards the caps."""
     if not verdicts:
         return []
     from soccerbet_tui.core.staking import Wager, suggest_stakes
@@ -99,16 +97,11 @@ def _stakes(
     ]
     bets = [bet for bet in open_bets(workspace) if bet.exposure]
     singles = [bet for bet in bets if len(bet.legs) == 1 and bet.legs[0].match.match_id]
-    matches = {bet.legs[0].match.match_id: bet.legs[0].match for bet in singles}
-    others = [match for match_id, match in matches.items() if match_id not in fixtures]
-    model = next(iter(fixtures.values())).model.name
-    known = {f.match.match_id: f for f in load_fixtures(workspace, others, model, compute=compute)}
-    known.update(fixtures)
     held, elsewhere = [], sum(bet.exposure for bet in bets)
     for bet in singles:
         match, selection, odds, *_ = bet.legs[0]
         if isinstance(selection, Selection):
-            forecast = known[match.match_id].forecast
+            forecast = fixtures[match.match_id].forecast if match.match_id in fixtures else None
             terms = (bet.commission, bet.lay, bet.running_stake)
             held.append(Wager(match.match_id, selection, float(odds), forecast, *terms))
             elsewhere -= bet.exposure
