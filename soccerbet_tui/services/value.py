@@ -78,7 +78,7 @@ def _stakes(
     fixtures: Mapping[str, Fixture],
     verdicts: Sequence[Verdict],
 ) -> list[Money]:
-    """Open bets on these fixtures are weighed with the new ones; the rest count towards the caps."""
+    """Open bets on these fixtures are weighed with the new ones. Others count towards the caps."""
     if not verdicts:
         return []
     from soccerbet_tui.core.staking import Wager, suggest_stakes

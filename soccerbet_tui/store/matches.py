@@ -42,6 +42,11 @@ def get_match(cache: Database, clock: Clock, match_id: str) -> Match | None:
     return next(iter(_matches(cache, clock, "match_id = :id", id=match_id)), None)
 
 
+def matches_by_id(cache: Database, clock: Clock, match_ids: Iterable[str]) -> dict[str, Match]:
+    found = _matches(cache, clock, _WITH_IDS, ids=json.dumps(list(match_ids)))
+    return {match.match_id: match for match in found}
+
+
 def season_matches(cache: Database, clock: Clock, league: str, season: str) -> list[Match]:
     # The ids' index finds them, since `;` follows `:`.
     where = "match_id > :prefix || ':' AND match_id < :prefix || ';'"

@@ -56,12 +56,8 @@ class News:
     def concerns(self, groups: list[audit.SettledLegs]) -> set[int]:
         """The ids of the settled bets that the cache disagrees with, or can add to."""
         groups = [legs for legs in groups if self._covers(legs.league, legs.season)]
-        if not groups:
-            return set()
-        leagues, days = sorted({legs.league for legs in groups}), [legs.day for legs in groups]
-        store, clock = self._workspace.cache, self._workspace.clock
-        listed = matches.list_matches(store, clock, leagues, min(days), max(days))
-        by_id = {match.match_id: match for match in listed}
+        ids = {legs.match_id for legs in groups}
+        by_id = matches.matches_by_id(self._workspace.cache, self._workspace.clock, ids)
         differing = (legs for legs in groups if self._differ(legs, by_id.get(legs.match_id)))
         return {bet_id for legs in differing for bet_id in legs.bet_ids}
 
