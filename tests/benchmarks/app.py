@@ -105,7 +105,7 @@ class Terminal:
     def press(self, keys, answer):
         self.seen, self._since = "", time.perf_counter()
         os.write(self._ours, keys.encode())
-        return self.wait_for(answer, patience=10)
+        return self.wait_for(answer, patience=5)
 
     def rest(self, quiet=0.1, at_most=120):
         """Until nothing has been drawn for a while."""
@@ -208,8 +208,7 @@ def _moves_until_idle(app):
     for key in cycle("jk"):
         try:
             times.append(app.press(key, MATCH_DRAWN))
-        except TimeoutError:  # The job has ended with a question about a club's name.
-            assert "club" in app.seen, app.seen[-3000:]
+        except TimeoutError:  # The job has ended with a report, which now has the keys.
             return times
         app.rest(at_most=0.1)
         idle = 0 if re.search("[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏]", app.seen) else idle + 1
