@@ -95,8 +95,10 @@ def time_first_opening(bench):
 
 
 def time_commands(bench):
-    bench.run("value", as_of="2026-01-30T17:00")
-    bench.time("`value`, a week of new results", "value", as_of="2026-02-06T16:00")
+    # `import` has priced the week of AS_OF, so an earlier one stands for new results.
+    bench.run("value", as_of="2026-01-23T17:00")
+    bench.time("`value`, after a week's new results", "value", as_of="2026-01-30T17:00")
+    bench.run("value")
     bench.time("`value`, cached", "value", repeats=3)
     bench.time("`fixtures`, cached", "fixtures", repeats=3)
     listed = bench.run("fixtures", "--league", "E0", "--format", "csv")[2]
@@ -125,6 +127,7 @@ def time_app(bench):
     ours, bare = app.first_paint(bench.folder)
     bench.rows["App: first paint"] = f"{ours * 1000:.0f} ms, {ours / bare:.2f}x bare"
     times, peak = app.key_times(bench.folder, repeats=3)
+    print(f"  {bench.rows['App: first paint']}, {peak:.0f} MB", file=sys.stderr)
     for name, seconds in (times | app.busy_key_times(bench.folder)).items():
         median, worst = statistics.median(seconds) * 1000, max(seconds) * 1000
         bench.rows[f"App: {name}"] = f"{median:.0f} / {worst:.0f} ms"

@@ -98,7 +98,6 @@ class Terminal:
         """Seconds from the last key, or from the start, until this text appeared."""
         while not re.search(pattern, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.seen)):
             if not self._read(patience):
-                self.process.kill()
                 raise TimeoutError(f"{pattern!r} never appeared after: {self.seen[-300:]!r}")
         return time.perf_counter() - self._since
 
