@@ -36,7 +36,7 @@ class MarketRow(NamedTuple):
     best: Verdict | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fixture:
     match: Match
     model: ModelInfo

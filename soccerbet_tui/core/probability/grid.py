@@ -123,8 +123,7 @@ class ScoreGrid:
 
     def chances(self, selection: Selection) -> Chances:
         win, lose = (
-            sum(map(float.__mul__, shares, self.cells))
-            for shares in payoff_shares(selection, self.size)
+            sum(map(mul, shares, self.cells)) for shares in payoff_shares(selection, self.size)
         )
         return Chances(win, lose)
 

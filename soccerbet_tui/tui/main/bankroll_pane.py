@@ -1,12 +1,11 @@
 """The bankroll at a glance: its curve, its figures and the latest bets."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from soccerbet_tui.core.ledger.bets import Bet, Status
 from soccerbet_tui.core.ledger.entries import BetFilter
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.services.ledger.bets import count_bets, recent_bets
-from soccerbet_tui.services.ledger.performance import Overview, overview
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.formats import (
@@ -22,6 +21,9 @@ from soccerbet_tui.tui.kit.spans import Span, Styled, fitting, plain, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TextView
 from soccerbet_tui.tui.main.keys import key_for
 
+if TYPE_CHECKING:
+    from soccerbet_tui.services.ledger.performance import Overview
+
 _COLUMNS = [
     Column(right=True, drop=4),
     Column(shrink=4, grow=True, wants=22),
@@ -35,12 +37,14 @@ _BETS_SHOWN = 30
 
 
 class Position(NamedTuple):
-    overview: Overview
+    overview: "Overview"
     bets: list[Bet]
     in_review: int
 
 
 def read_position(workspace: Workspace) -> Position:
+    from soccerbet_tui.services.ledger.performance import overview
+
     return Position(
         overview(workspace, points=120),
         recent_bets(workspace, _BETS_SHOWN),
@@ -93,7 +97,7 @@ class BankrollPane(Pane):
         if self._shown and self.size.width:
             self.figures.show(*self._figures(self._shown[0].overview, self._shown[1]))
 
-    def _figures(self, overview: Overview, formats: Formats) -> list[Styled]:
+    def _figures(self, overview: "Overview", formats: Formats) -> list[Styled]:
         tally, width = overview.tally, self.size.width - 2
         if not tally.bets:
             return []

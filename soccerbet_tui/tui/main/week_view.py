@@ -73,7 +73,7 @@ class WeekView(BaseScreen):
 
     def on_mount(self) -> None:
         self.on_resize()
-        self._show_ledger()
+        self.held = open_bets_by_match(self.workspace).keys()
         last, now = self.formats.settings.last_match, self.formats.now
         played = any(
             f.match.match_id == last and f.match.has_started(now) for f in self.round.fixtures
@@ -180,6 +180,7 @@ class WeekView(BaseScreen):
 
     def _begin(self) -> None:
         """All that can wait until the first paint is on the screen."""
+        self._show_ledger()
         self._price_round()
         self.jobs.start("settle", lambda _: background.open_up(self.workspace), self._settled)
         self._look_for_value()
