@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.market import books
 from soccerbet_tui.core.money import Money
@@ -49,6 +50,11 @@ class Settings:
     keys: Mapping[str, str] = field(default_factory=dict)  # Binding id to keys.
     last_league: str = ""
     last_match: str = ""
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        """None for the machine's own."""
+        return ZoneInfo(self.timezone) if self.timezone else None
 
     def commission(self, book: str) -> float:
         default = books.DEFAULT_COMMISSION if book in books.EXCHANGES else 0.0

@@ -48,12 +48,12 @@ def price_pairing(
     max_goals: int | None = None,
 ) -> Pricing:
     """As this week's fixture, with its prices, if it is one; otherwise from results to date."""
-    from soccerbet_tui.services.week import load_fixture, upcoming
+    from soccerbet_tui.services.week import coming_matches, load_fixture
 
     home, away = (_club(workspace, league, name) for name in (home, away))
     if home == away:
         raise UserError(f"{home} cannot play itself.")
-    week = (fixture.match for fixture in upcoming(workspace, [league], model))
+    week = coming_matches(workspace, [league])
     if match := next((m for m in week if (m.home, m.away) == (home, away)), None):
         forecast = load_fixture(workspace, match, model, compute=True).forecast
     else:

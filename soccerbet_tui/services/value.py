@@ -35,11 +35,9 @@ def find_value(
     leagues: Collection[str],
     model: str | None = None,
     *,
-    compute: bool = True,
     progress: Progress = silent,
 ) -> ValueBoard:
-    """Without `compute`, it reads cached forecasts alone and leaves the stakes out."""
-    week = upcoming(workspace, leagues, model, compute=compute, progress=progress)
+    week = upcoming(workspace, leagues, model, compute=True, progress=progress)
     fixtures = {fixture.match.match_id: fixture for fixture in week}
     stopped = limit_reached(workspace) or ""
     verdicts = [] if stopped else [verdict for fixture in week for verdict in fixture.verdicts]
@@ -48,10 +46,9 @@ def find_value(
         [verdict for verdict in verdicts if verdict.tier is tier]
         for tier in (Tier.VALUE, Tier.LEAD, Tier.MISS)
     )
-    if compute:
-        fill_estimates(workspace)
-        stakes = _stakes(workspace, fixtures, value)
-        value = [each._replace(stake=stake) for each, stake in zip(value, stakes, strict=True)]
+    fill_estimates(workspace)
+    stakes = _stakes(workspace, fixtures, value)
+    value = [each._replace(stake=stake) for each, stake in zip(value, stakes, strict=True)]
     max_odds = workspace.settings.max_odds
     priced = [f for f in week if (f.priced_at or f.verdicts) and not f.match.has_started(f.now)]
     return ValueBoard(

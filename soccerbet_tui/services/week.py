@@ -74,6 +74,19 @@ def load_fixture(
     return load_fixtures(workspace, [match], model, compute=compute)[0]
 
 
+def coming_matches(workspace: Workspace, leagues: Collection[str]) -> list[Match]:
+    """The matches of the next seven days that have yet to finish."""
+    today, now = workspace.clock.today(), workspace.clock.now()
+    return [
+        match
+        for match in list_matches(
+            workspace.cache, workspace.clock, list(leagues), today, today + WEEK
+        )
+        if not (match.postponed or match.has_finished(now))
+        and starts_at(match.date, match.kickoff) <= now + WEEK
+    ]
+
+
 def upcoming(
     workspace: Workspace,
     leagues: Collection[str],
@@ -82,16 +95,7 @@ def upcoming(
     compute: bool = False,
     progress: Progress = silent,
 ) -> list[Fixture]:
-    """The matches of the next seven days that have yet to finish."""
-    today, now = workspace.clock.today(), workspace.clock.now()
-    matches = [
-        match
-        for match in list_matches(
-            workspace.cache, workspace.clock, list(leagues), today, today + WEEK
-        )
-        if not (match.postponed or match.has_finished(now))
-        and starts_at(match.date, match.kickoff) <= now + WEEK
-    ]
+    matches = coming_matches(workspace, leagues)
     return load_fixtures(workspace, matches, model, compute=compute, progress=progress)
 
 

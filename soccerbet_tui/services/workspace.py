@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.clock import Clock
 from soccerbet_tui.core.settings import Settings
@@ -43,8 +42,7 @@ class Workspace:
 
     def local(self, moment: datetime) -> datetime:
         """The moment in the user's time zone."""
-        zone = self.settings.timezone
-        return moment.astimezone(ZoneInfo(zone) if zone else None)
+        return moment.astimezone(self.settings.zone)
 
     def close(self) -> None:
         self.records.close()

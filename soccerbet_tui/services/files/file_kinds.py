@@ -61,9 +61,9 @@ def read_by_kind(
         tables = read_tables(raw)
     if extras := list(filter(is_extra, tables)):
         return partial(_import_extras, workspace, name, extras, as_extras, options)
-    zone = options.timezone or workspace.settings.timezone
+    zone = ZoneInfo(options.timezone) if options.timezone else workspace.settings.zone
     own = [*own_leagues(workspace), *(code for code in leagues if code not in LEAGUES)]
-    choices = (options.league, options.dates, ZoneInfo(zone) if zone else None, own)
+    choices = (options.league, options.dates, zone, own)
     return match_files.listings_in(tables, match_rows.MatchOptions(*choices))
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from operator import itemgetter, ne
-from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Bet
@@ -132,8 +131,7 @@ def _read(workspace: Workspace, raw: bytes, options: HistoryOptions, progress: P
     if ledger_reader.is_export(tables[0]):
         return ledger_reader.read_export_table(tables[0], options.date_order, progress)
     settings = workspace.settings
-    zone = ZoneInfo(settings.timezone) if settings.timezone else None
-    reader = SheetReader(options, settings, zone, match_finder(workspace))
+    reader = SheetReader(options, settings, settings.zone, match_finder(workspace))
     for table in tables:
         reader.read(table, progress)
     return reader.history

@@ -25,7 +25,7 @@ def limit_usage(workspace: Workspace) -> list[Usage]:
         ("weekly", monday, settings.weekly_stake_limit, settings.weekly_loss_limit),
         ("monthly", first, settings.monthly_stake_limit, settings.monthly_loss_limit),
     ):
-        start = _local_midnight(day, settings.timezone)
+        start = _local_midnight(day, settings.zone)
         if stake_limit is not None:
             usage.append(Usage(f"{period} stake", staked_between(records, start, end), stake_limit))
         if loss_limit is not None:
@@ -34,8 +34,8 @@ def limit_usage(workspace: Workspace) -> list[Usage]:
     return usage
 
 
-def _local_midnight(day: date, zone: str) -> datetime:
-    return datetime.combine(day, time(), ZoneInfo(zone) if zone else None).astimezone()
+def _local_midnight(day: date, zone: ZoneInfo | None) -> datetime:
+    return datetime.combine(day, time(), zone).astimezone()
 
 
 def limit_reached(workspace: Workspace) -> str | None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.market.value import Tier, round_up_odds
 from soccerbet_tui.core.matches import Match
@@ -23,10 +22,9 @@ class Formats:
     def __init__(self, workspace: Workspace) -> None:
         self.settings = workspace.settings
         self.now = workspace.clock.now()
-        self._zone = ZoneInfo(self.settings.timezone) if self.settings.timezone else None
 
     def _local(self, moment: datetime) -> datetime:
-        return moment.astimezone(self._zone)
+        return moment.astimezone(self.settings.zone)
 
     def money(self, amount: Money | None, *, signed: bool = False) -> str:
         return "" if amount is None else format_money(amount, self.settings.currency, signed=signed)
