@@ -1,6 +1,7 @@
 """The walk-forward engine. The live week is its last step."""
 
 from collections.abc import Callable, Iterator
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,20 +33,20 @@ def replay(
         model = build().for_competition(code)
         parts: list[tuple[Rows, Forecasts]] = []
         history = table[members & table.played]
-        days, starts = np.unique(cutoffs[rows], return_index=True)
+        days = sorted(set(cutoffs[rows].tolist()))
         if model.rates_clubs and len(table.clubs) > MAX_RATED_CLUBS:
-            for day in days.tolist():
+            for day in days:
                 seen = members & (table.day >= model.first_day(day)) & (cutoffs <= day)
                 check_club_count(table[seen & (table.played | wanted)])
-        first_day = -1
-        for day, round_rows in zip(days.tolist(), np.split(rows, starts[1:]), strict=True):
+        for first_day, alike in groupby(days, model.first_day):
+            first, last = (own := list(alike))[0], own[-1]
+            places = np.arange(*cutoffs[rows].searchsorted((first, last + 1)))
+            past = history[slice(*history.day.searchsorted((first_day, last)))]
+            model = build().for_competition(code)
             progress(done, total, "Forecasting")
-            if first_day != model.first_day(day):
-                model, first_day = build().for_competition(code), model.first_day(day)
-            start, stop = history.day.searchsorted((first_day, day))
-            model.fit(history[start:stop], day)
-            parts.append((rows.searchsorted(round_rows), model.predict(fixtures[round_rows])))
-            done += len(round_rows)
+            for part, forecasts in model.walk(past, fixtures[rows[places]], cutoffs[rows[places]]):
+                parts.append((places[part], forecasts))
+                progress(done := done + len(forecasts), total, "Forecasting")
         finished.append((rows, model.finish(fixtures[rows], Forecasts.gather(len(rows), parts))))
     return Forecasts.gather(len(table), finished)
 

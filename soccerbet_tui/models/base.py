@@ -1,7 +1,7 @@
 """The interface that every model meets."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date
 from typing import ClassVar, Literal
 
@@ -20,10 +20,10 @@ MAX_RATED_CLUBS = 500  # Rating clubs against each other takes memory by the squ
 class Model(ABC):
     """Settings go to the constructor, and data to `fit`.
 
-    `evaluation.replay` calls `fit` then `predict` for each cut-off in turn. It builds a new model
-    for each league or country, and whenever `first_day` changes. So each `past` begins with the
-    one before it, and a model may learn from the new rows alone, provided that it ends up exactly
-    as it would from a single `fit`.
+    `evaluation.replay` builds a new model for each league or country, and whenever `first_day`
+    changes. `walk` then calls `fit` and `predict` for each cut-off in turn. So each `past` begins
+    with the one before it, and a model may learn from the new rows alone, provided that it ends up
+    exactly as it would from a single `fit`.
     """
 
     scope: ClassVar[Literal["league", "country"]] = "league"
@@ -41,6 +41,15 @@ class Model(ABC):
     def first_day(self, cutoff_day: int) -> int:
         """The earliest day of history that a forecast at this cut-off reads. Never decreases."""
         return season_start(cutoff_day, seasons_back=4)
+
+    def walk(
+        self, past: MatchTable, fixtures: MatchTable, cutoffs: NDArray[np.intp]
+    ) -> Iterator[tuple[slice, Forecasts]]:
+        """The fixtures' forecasts in order, each from the part of `past` before its cut-off."""
+        days, starts = (each.tolist() for each in np.unique(cutoffs, return_index=True))
+        for day, rows in zip(days, map(slice, starts, [*starts[1:], len(cutoffs)]), strict=True):
+            self.fit(past[: past.day.searchsorted(day)], day)
+            yield rows, self.predict(fixtures[rows])
 
     @abstractmethod
     def fit(self, past: MatchTable, cutoff_day: int) -> None:

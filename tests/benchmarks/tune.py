@@ -39,8 +39,9 @@ def views(table):
     countries = np.array([competition(code).country for code in table.leagues])[table.league]
     for country in set(countries):
         rows = np.flatnonzero(countries == country)
-        for lesson in Tracker(table).learn(table[rows], 0):
-            view[:, rows[lesson.rows]] = lesson.view
+        tracker = Tracker(table[rows], 0)
+        tracker.learn(before=table.day[-1] + 1)
+        view[:, rows] = tracker.views
     return view
 
 

@@ -78,7 +78,9 @@ def test_nothing_after_a_cut_off_changes_a_forecast_before_it(name):
         closing=reshuffled(TABLE.closing, later),
         early=reshuffled(TABLE.early, later & ~AT_THE_CUT),
     )
-    assert_same(forecast(name, table, WANTED), replayed(name))
+    # With a later round wanted too, a model's walk is handed the altered matches.
+    walked = forecast(name, table, WANTED | ((LAST_SEASON[12] == ROUNDS) & (TABLE.league == 0)))
+    assert_same(walked[WANTED], replayed(name)[WANTED])
 
 
 def test_the_live_week_agrees_with_the_replay(name):

@@ -18,7 +18,6 @@ from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
 from soccerbet_tui.core.probability.grid import (
     SIZE,
     narrowed_rate,
-    poisson_terms,
     rho_mass,
     share_terms,
 )
@@ -34,7 +33,7 @@ _SPAN = 2 * SIZE - 1
 LEVEL = SIZE  # The lead is at least 0.
 FIRST_TOTAL = _SPAN + 3
 _NO_GOALS = FIRST_TOTAL + 1  # The total is at least 0.
-_LEADS = np.arange(1.0 - SIZE, SIZE)[:, None]
+_FACTORIALS = np.cumprod(np.arange(float(_SPAN)).clip(1))[:, None]
 _AT_LEAST = np.triu(np.ones((FIRST_TOTAL, _SPAN)), -1)  # From chances to a block of tails.
 _NO_RATE = 1e-12
 
@@ -64,17 +63,28 @@ def _even_shares(narrowing: float) -> Floats:
     return shares
 
 
+def _powers(bases: Floats) -> Floats:
+    """Each row's powers from 0 up, as a block of rows. Doubling is far quicker than `**`."""
+    powers = np.empty((len(bases), _SPAN, bases.shape[1]))
+    powers[:, 0], factor = 1, bases[:, None]
+    for known in (1 << doubling for doubling in range((_SPAN - 1).bit_length())):
+        more = powers[:, known : 2 * known]
+        np.multiply(powers[:, : more.shape[1]], factor, out=more)
+        factor = factor * factor
+    return powers
+
+
 def plain_tails(home: Floats, away: Floats, narrowing: float) -> Floats:
     """A column for each match, before the correction for low scores."""
     if len(home) == 1:  # A lone column is rounded differently, and must not depend on its company.
         return plain_tails(home.repeat(2), away.repeat(2), narrowing)[:, :1]
     # Within one total, unequal rates tilt a score's share by a power of its lead alone.
     ratio = narrowed_rate(home.clip(_NO_RATE) / away.clip(_NO_RATE), np.asarray(narrowing))
-    tilt = np.exp(_LEADS * (np.log(ratio) / 2))
+    # Any factor that a match's leads or totals have in common is divided out at the end.
+    leads, totals = chances = _powers(np.array([np.sqrt(ratio), home + away]))
+    totals /= _FACTORIALS
     shares = _even_shares(narrowing)
-    leads, totals = chances = np.empty((2, _SPAN, len(home)))
-    totals[:] = poisson_terms(home + away, _SPAN)
-    np.multiply(tilt, shares.T @ (totals / (shares @ tilt)), out=leads)
+    leads *= shares.T @ (totals / (shares @ leads))
     tails: Floats = _AT_LEAST @ chances
     tails /= tails[:, :1].copy()
     return tails.reshape(2 * FIRST_TOTAL, -1)

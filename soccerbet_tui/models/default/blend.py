@@ -8,6 +8,7 @@ from soccerbet_tui.core.competitions.match_table import MatchTable
 from soccerbet_tui.core.markets.registry import Market
 from soccerbet_tui.core.prices.consensus import HOURS_AHEAD
 from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
+from soccerbet_tui.core.probability.grids import Ints
 from soccerbet_tui.models.default import outlook, tuning
 from soccerbet_tui.models.default.market import market_forecasts
 from soccerbet_tui.models.default.one_scale import PricedTies
@@ -20,8 +21,8 @@ from soccerbet_tui.models.default.tracker import (
     OUTLOOK,
     SHOOTING,
     VARIANCE,
-    VIEW_ROWS,
-    PastView,
+    Tracker,
+    detail_start,
 )
 
 # How far a history is expected to take each of `tuning.USUAL_WEIGHTS`.
@@ -53,43 +54,20 @@ _STRAYED = "The past prices put this match further from the market than they can
 class Blend(Ratings):
     _in_ties = PricedTies
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._waiting: list[PastView] = []
-        self._weights = tuning.USUAL_WEIGHTS
-        # A ridge regression of the early-to-close move on the signals, for each number.
-        self._curvature = np.eye(tuning.USUAL_WEIGHTS.shape[1]) / _WEIGHT_SPREAD[:, None] ** 2
-        self._slope = tuning.USUAL_WEIGHTS / _WEIGHT_SPREAD**2
-
-    def fit(self, past: MatchTable, cutoff_day: int) -> None:
-        self._waiting += self._learn(past, cutoff_day)
-        until = cutoff_day - cutoff_day % _REFIT_DAYS
-        due = [lesson for lesson in self._waiting if past.day[lesson.rows.start] < until]
-        if due:
-            del self._waiting[: len(due)]
-            matches = past[due[0].rows.start : due[-1].rows.stop]
-            self._refit(matches, np.hstack([lesson.view for lesson in due]))
-
-    def _refit(self, matches: MatchTable, view: Floats) -> None:
-        early = market_numbers(matches.early)
-        known = priced_numbers(matches.early) & priced_numbers(matches.closing)
-        signals = move_signals(view, early, matches)
-        signals = np.where(known[:, None], signals / MISS[:, None], 0)
-        move = np.where(known, (market_numbers(matches.closing) - early) / MISS, 0).clip(-4, 4)
-        self._curvature = self._curvature + signals @ signals.mT
-        self._slope = self._slope + (signals @ move[..., None])[..., 0]
-        self._weights = np.linalg.solve(self._curvature, self._slope[..., None])[..., 0]
-
-    def predict(self, fixtures: MatchTable) -> Forecasts:
-        forecasts = super().predict(fixtures)
-        forecasts.details["weights"] = self._weights.reshape(1, -1).repeat(len(fixtures), axis=0)
+    def _predict_at(self, fixtures: MatchTable, cutoffs: Ints) -> Forecasts:
+        forecasts = super()._predict_at(fixtures, cutoffs)
+        refits, which = np.unique(cutoffs - cutoffs % _REFIT_DAYS, return_inverse=True)
+        weights = np.tile(tuning.USUAL_WEIGHTS, (len(refits), 1, 1))
+        if self._tracker and len(refits):
+            weights = _fitted_weights(self._tracker, detail_start(self._cutoff), refits)
+        forecasts.details["weights"] = weights.reshape(-1, tuning.USUAL_WEIGHTS.size)[which]
         return forecasts
 
     def finish(self, fixtures: MatchTable, forecasts: Forecasts) -> Forecasts:
         if not len(fixtures):
             return forecasts
         market = fixtures.early
-        view = forecasts.details.get("view", np.full((len(fixtures), VIEW_ROWS), np.nan)).T
+        view = forecasts.details["view"].T
         weights = forecasts.details["weights"].T.reshape(*tuning.USUAL_WEIGHTS.shape, -1)
         own, early, priced = _rated(view), market_numbers(market), priced_numbers(market)
 
@@ -119,6 +97,26 @@ class Blend(Ratings):
         strayed = (priced & (np.abs(move) > _GREATEST_MOVE)).any(axis=0) & ~doubted
         blended.backed[strayed], notes[strayed] = 0, _STRAYED
         return blended
+
+
+def _fitted_weights(tracker: Tracker, detail_from: int, refits: Ints) -> Floats:
+    """A ridge regression of the early-to-close move on the signals, for each number.
+
+    Each refit's is of the rounds from `detail_from` that began before its day.
+    """
+    past, edges = tracker.past, tracker.edges
+    first = round_day(past.day).searchsorted(detail_from)
+    stops = np.maximum(edges[past.day[edges[:-1]].searchsorted(refits)], first)
+    matches, view = past[first : stops[-1]], tracker.views[:, first : stops[-1]]
+    early = market_numbers(matches.early)
+    known = priced_numbers(matches.early) & priced_numbers(matches.closing)
+    signals = np.where(known[:, None], move_signals(view, early, matches) / MISS[:, None], 0)
+    move = np.where(known, (market_numbers(matches.closing) - early) / MISS, 0).clip(-4, 4)
+    parts = np.split(np.concatenate([signals, move[:, None]], axis=1), stops[:-1] - first, axis=2)
+    sums = np.cumsum([part[:, :-1] @ part.mT for part in parts], axis=0)
+    curvature = sums[..., :-1] + np.eye(signals.shape[1]) / _WEIGHT_SPREAD[:, None] ** 2
+    slope = sums[..., -1:] + (tuning.USUAL_WEIGHTS / _WEIGHT_SPREAD**2)[..., None]
+    return np.asarray(np.linalg.solve(curvature, slope)[..., 0], float)
 
 
 def _reasons(pushes: Floats, priced: NDArray[np.bool_]) -> Floats:

@@ -6,6 +6,7 @@ lean, taken away. A club's entries are relative to its present division.
 """
 
 from copy import deepcopy
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,24 @@ _LONGEST_DRIFT = 30  # Days. The close season has its own allowance.
 _MATCHES_AT_ONCE = 32
 
 
+class Design(NamedTuple):
+    """What each match's numbers are the sums of."""
+
+    slots: Ints  # For each match: its home club's, its away club's and its division's.
+    signs: Floats  # By number, match and slot.
+
+    def sums(self, entries: Floats) -> Floats:
+        """From a row for each slot to a row for each match, in each number's matrix."""
+        sums: Floats = self.signs[:, :, None] @ entries.take(self.slots, axis=1)
+        return sums[:, :, 0]
+
+
+def signs(neutral: NDArray[np.bool_]) -> Floats:
+    each = np.ones((3, len(neutral), 3))
+    each[..., 1], each[LEAN, :, 2] = AWAY_SIGN, ~neutral  # A division's lean is its home advantage.
+    return each
+
+
 class ClubFilter:
     """Divisions and clubs take a slot each as they appear."""
 
@@ -40,9 +59,8 @@ class ClubFilter:
         self.played = np.empty(0, np.intp)  # In that division.
         self.recent = np.empty(0, np.intp)  # This season.
 
-    def slots(self, leagues: Ints, teams: Ints, neutral: NDArray[np.bool_]) -> Ints:
-        """Rows of home club, away club, division, and 1 where the first club is at home."""
-        return np.array([*self._club_slot[teams.T], self._league_slot[leagues], ~neutral])
+    def slots(self, leagues: Ints, teams: Ints) -> Ints:
+        return np.concatenate([self._club_slot[teams], self._league_slot[leagues, None]], axis=1)
 
     def club_slots(self, clubs: Ints) -> Ints:
         """-1 for a club that has none."""
@@ -53,8 +71,8 @@ class ClubFilter:
 
     def members(self, division: int) -> Ints:
         """The clubs that have played there this season."""
-        slots = np.flatnonzero((self.division == division) & (self.recent > 0))
-        return np.flatnonzero(np.isin(self._club_slot, slots))
+        is_member = np.append((self.division == division) & (self.recent > 0), False)
+        return np.flatnonzero(is_member[self._club_slot])
 
     def prepared_for(self, season: int, leagues: Ints, teams: Ints) -> "ClubFilter":
         """This filter, or a copy that has admitted the matches: forecasting changes nothing."""
@@ -82,39 +100,40 @@ class ClubFilter:
             self._restart(slot, np.array(_USUAL_DIVISION), np.array(_DIVISION_VARIANCE))
         strangers = list(dict.fromkeys(teams[self._club_slot[teams] < 0].tolist()))
         self._club_slot[strangers] = self._grow(len(strangers))
-        for slot, division in zip(self._club_slot[teams].flat, leagues.repeat(2), strict=True):
-            if self.division[slot] != division:
-                self._move(int(slot), int(division))
+        slots = self._club_slot[teams].ravel().tolist()
+        for slot, division in zip(slots, leagues.repeat(2).tolist(), strict=True):
+            if self.division.item(slot) != division:
+                self._move(slot, division)
 
     def drift_to(self, day: int) -> None:
         days, self.day = min(day - self.day, _LONGEST_DRIFT), day
         drift = np.where(self.division < 0, tuning.DIVISION_DRIFT[:, None], tuning.DRIFT[:, None])
         self._variances()[:] += days * drift
 
-    def expect(self, slots: Ints) -> Floats:
-        return _combine(self.mean, slots)
+    def expect(self, design: Design) -> Floats:
+        expected: Floats = np.vecdot(design.signs, self.mean.take(design.slots, axis=1))
+        return expected
 
-    def variance(self, slots: Ints) -> Floats:
+    def variance(self, design: Design) -> Floats:
         """Of each match's numbers, from what is unknown about its two clubs."""
-        home, away = slots[:2]
+        home, away, _ = design.slots.T
         own, shared = self._variances(), self.covariance[:, home, away]
         variance: Floats = own.take(home, 1) + own.take(away, 1) + 2 * AWAY_SIGN * shared
         return variance
 
-    def update(self, slots: Ints, error: Floats, noise: Floats) -> None:
+    def update(self, design: Design, error: Floats, noise: Floats) -> None:
         """Take in readings, each given as its distance from what is now expected."""
-        before = self.mean.copy()
-        for first in range(0, slots.shape[1], _MATCHES_AT_ONCE):
-            part = slice(first, first + _MATCHES_AT_ONCE)
-            shared = _combine(self.covariance, slots[:, part])
-            spread = _combine(shared.mT, slots[:, part])
-            spread.reshape(3, -1)[:, :: len(shared[0]) + 1] += noise[:, part]
+        readings = error + self.expect(design)
+        for first in range(0, len(design.slots), _MATCHES_AT_ONCE):
+            rows = slice(first, first + _MATCHES_AT_ONCE)
+            part = Design(design.slots[rows], design.signs[:, rows])
+            shared = part.sums(self.covariance)
+            spread = part.sums(shared.mT)
+            spread.reshape(3, -1)[:, :: len(part.slots) + 1] += noise[:, rows]
             gain = np.linalg.inv(spread) @ shared
-            learned = _combine(self.mean - before, slots[:, part]) if first else 0
-            surprise = error[:, part] - learned
-            self.mean += (surprise[:, None] @ gain)[:, 0]
+            self.mean += np.vecmat(readings[:, rows] - self.expect(part), gain)
             self.covariance -= shared.mT @ gain
-        appearances = np.bincount(slots[:2].ravel(), minlength=len(self.played))
+        appearances = np.bincount(design.slots[:, :2].ravel(), minlength=len(self.played))
         self.played += appearances
         self.recent += appearances
 
@@ -154,7 +173,7 @@ class ClubFilter:
             is_club, tuning.SUMMER_VARIANCE[:, None], tuning.DIVISION_SUMMER[:, None]
         )
         # A club that has been out of sight for a season comes back as a stranger.
-        self._club_slot[np.isin(self._club_slot, np.flatnonzero(is_club & (self.recent == 0)))] = -1
+        self._club_slot[np.append(self.recent, 0)[self._club_slot] == 0] = -1
         self.recent[:] = 0
 
     def _move(self, slot: int, division: int) -> None:
@@ -175,15 +194,3 @@ class ClubFilter:
             variance = variance * tuning.STRANGER_DOUBT
         self._restart(slot, mean, variance)
         self.division[slot], self.played[slot] = division, 0
-
-
-def _combine(entries: Floats, slots: Ints) -> Floats:
-    """Each match's sum of its slots along the second axis."""
-    home, away, division, hosted = slots
-    sums: Floats = entries.take(away, axis=1)
-    sums[LEAN] *= -1
-    sums += entries.take(home, axis=1)
-    shared = entries.take(division, axis=1)
-    shared[LEAN, hosted == 0] = 0  # A division's lean is its home advantage.
-    sums += shared
-    return sums

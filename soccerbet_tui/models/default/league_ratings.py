@@ -22,30 +22,22 @@ class LeagueRating(NamedTuple):
 class LeagueRatings:
     """Reads league matches alone, and a country's only once one of its clubs is asked about."""
 
-    def __init__(self, detail_from: int) -> None:
-        self._detail_from = detail_from
-        self._trackers: dict[str, Tracker] = {}
-        self._histories: dict[str, MatchTable] = {}
-
-    def show(self, past: MatchTable) -> None:
-        """`past` begins with the one shown before."""
-        self._past, self._histories = past, {}
+    def __init__(self, past: MatchTable, detail_from: int) -> None:
+        self.past, self._detail_from = past, detail_from
+        self._trackers: dict[str, Tracker | None] = {}
 
     def before(self, day: int, clubs: Iterable[int]) -> dict[int, LeagueRating]:
         """Of those that play in a stored league. The day must never go back."""
         by_country = defaultdict(list)
         for club in clubs:
-            by_country[self._past.country_of(club)].append(club)
+            by_country[self.past.country_of(club)].append(club)
         ratings = {}
         for country, members in by_country.items():
-            history = self._history(country)
-            if not (stop := int(history.day.searchsorted(day))):
-                continue
             if country not in self._trackers:
-                check_club_count(history)
-                self._trackers[country] = Tracker(history)
-            tracker = self._trackers[country]
-            tracker.learn(history[:stop], self._detail_from)
+                self._trackers[country] = self._tracker(country)
+            if not (tracker := self._trackers[country]):
+                continue
+            tracker.learn(before=day)
             state = tracker.filter
             rated = np.array(members)[state.club_slots(np.array(members)) >= 0]
             slots = state.club_slots(rated)
@@ -53,11 +45,12 @@ class LeagueRatings:
             totals = state.mean[TOTAL, slots] + state.mean[TOTAL, state.league_slots(divisions)] / 2
             leans = tracker.leans(state, rated)
             for club, division, lean, total in zip(rated, divisions, leans, totals, strict=True):
-                ratings[int(club)] = LeagueRating(history.leagues[division], lean, total)
+                ratings[int(club)] = LeagueRating(self.past.leagues[division], lean, total)
         return ratings
 
-    def _history(self, country: str) -> MatchTable:
-        if country not in self._histories:
-            codes = [c for c in self._past.leagues if competition(c).rating_pool == country]
-            self._histories[country] = self._past[self._past.in_leagues(codes)]
-        return self._histories[country]
+    def _tracker(self, country: str) -> Tracker | None:
+        codes = [code for code in self.past.leagues if competition(code).rating_pool == country]
+        if not len(history := self.past[self.past.in_leagues(codes)]):
+            return None
+        check_club_count(history)
+        return Tracker(history, self._detail_from)

@@ -5,7 +5,7 @@ what its own ties add. Only ties teach those three, and nothing here flows back 
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +15,14 @@ from soccerbet_tui.core.competitions.cutoff import cutoff_day as round_day
 from soccerbet_tui.core.competitions.match_table import MatchTable
 from soccerbet_tui.core.markets.registry import Market
 from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
+from soccerbet_tui.core.probability.grids import Ints
 from soccerbet_tui.models.base import THIN_HISTORY, Model, check_club_count, season_start
 from soccerbet_tui.models.default import outlook
 from soccerbet_tui.models.default.league_ratings import LeagueRating, LeagueRatings
 from soccerbet_tui.models.default.level_filter import Effect, LevelFilter, Prior, Term
 from soccerbet_tui.models.default.market import market_forecasts
 from soccerbet_tui.models.default.outlook import LEAN, LOG_RATE_PER_LEAN, TOTAL
-from soccerbet_tui.models.default.tracker import RECENT_DAYS, learning_steps
+from soccerbet_tui.models.default.tracker import detail_start, learning_steps
 
 
 class Constants(NamedTuple):
@@ -72,10 +73,17 @@ class OneScale(Model):
     def first_day(self, cutoff_day: int) -> int:
         return season_start(cutoff_day, self._constants.seasons)
 
+    def walk(
+        self, past: MatchTable, fixtures: MatchTable, cutoffs: Ints
+    ) -> Iterator[tuple[slice, Forecasts]]:
+        """The leagues' history is laid out once, and still read only up to each cut-off."""
+        self._leagues = LeagueRatings(past, detail_start(cutoffs[-1]))
+        return super().walk(past, fixtures, cutoffs)
+
     def fit(self, past: MatchTable, cutoff_day: int) -> None:
-        detail_from = season_start(cutoff_day) - RECENT_DAYS
-        self._leagues = self._leagues or LeagueRatings(detail_from)
-        self._leagues.show(past)
+        detail_from = detail_start(cutoff_day)
+        if not self._leagues or len(self._leagues.past) < len(past):
+            self._leagues = LeagueRatings(past, detail_from)
         new, self._learned, self._cutoff = past[self._learned :], len(past), cutoff_day
         is_tie = ~new.in_leagues([code for code in new.leagues if competition(code).is_league])
         check_club_count(new[is_tie], _MOST_SIDES)

@@ -1,5 +1,7 @@
 """What each club still has to play for in a season's last rounds."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from soccerbet_tui.core.competitions.match_table import MatchTable
@@ -17,50 +19,69 @@ _LINES = np.array([1, 2, 3, 4, 5, 6, -4, -3, -2, -1])
 
 
 class RunIn:
-    """Keeps each league's table. No rule of any league is known: the lines are the usual ones,
-    and a season is taken to be as long as the league's earlier ones."""
+    """Each league's table after every step of a history. No rule of any league is known: the
+    lines are the usual ones, and a season is taken to be as long as the league's earlier ones."""
 
-    def __init__(self, table: MatchTable) -> None:
-        self._season = np.zeros(len(table.leagues), np.intp)
-        self._meetings = np.full(len(table.leagues), 2.0)  # With each rival, in a season.
-        self._points, self._played = np.zeros((2, len(table.leagues), len(table.clubs)))
-        self._stakes = np.zeros((len(STAKES), len(table.clubs)))
-        self._stakes_season = np.zeros(len(table.clubs), np.intp)
+    def __init__(self, past: MatchTable, seasons: Ints, steps: Ints) -> None:
+        """`seasons` and `steps` have a number for each match, and never fall."""
+        self._shape = len(past.clubs), int(seasons[-1]) + 2, int(steps[-1]) + 2
+        keys, stakes = [np.array([-1])], [np.zeros((len(STAKES), 1))]
+        for clubs, season, after, weighed in _run_ins(past, seasons, steps):
+            keys.append(self._keys(clubs, season, after))
+            stakes.append(weighed)
+        order = np.argsort(np.concatenate(keys), kind="stable")
+        self._known, self._stakes = np.concatenate(keys)[order], np.hstack(stakes)[:, order]
 
-    def stakes(self, season: int, teams: Ints) -> Floats:
-        """How late it is, then that times how much hangs on the title, survival and any line."""
-        return np.where(self._stakes_season[teams] == season, self._stakes[:, teams], 0.0)
+    def stakes(self, clubs: Ints, season: Ints | int, step: Ints | int) -> Floats:
+        """How late it is, then that times how much hangs on the title, survival and any line.
 
-    def record(self, season: int, leagues: Ints, teams: Ints, lead: Floats) -> None:
-        present = set(leagues.tolist())
-        for league in present:
-            if self._season[league] != season:
-                self._start(league, season)
-        leads = (lead[:, None] * (1, -1)).ravel()
-        cells = (leagues[:, None] * self._points.shape[1] + teams).ravel()
-        np.add.at(self._points.ravel(), cells, 3.0 * (leads > 0) + (leads == 0))
-        np.add.at(self._played.ravel(), cells, 1.0)
-        clubs = (self._played > 0).sum(axis=1)
-        length = np.rint(self._meetings * (clubs - 1))
-        due = (clubs >= _LEAST_CLUBS) & (length - self._played.max(axis=1) <= _RUN_IN)
-        for league in present.intersection(due.nonzero()[0].tolist()):
-            self._weigh(league, season, length[league])
+        They are as they stood before the step.
+        """
+        latest = self._known.searchsorted(self._keys(clubs, season, step)) - 1
+        this_season = self._known[latest] >= self._keys(clubs, season, 0)
+        return np.where(this_season, self._stakes[:, latest], 0.0)
 
-    def _start(self, league: int, season: int) -> None:
-        played = self._played[league][self._played[league] > 0]
-        if len(played) > 1:
-            usual = np.sort(played)[len(played) // 2] / (len(played) - 1)
-            self._meetings[league] = max(self._meetings[league], usual)
-        self._season[league], self._points[league], self._played[league] = season, 0, 0
+    def _keys(self, clubs: Ints, season: Ints | int, step: Ints | int) -> Ints:
+        _, seasons, steps = self._shape
+        return (clubs * seasons + np.minimum(season, seasons - 1)) * steps + step
 
-    def _weigh(self, league: int, season: int, length: float) -> None:
-        clubs = self._played[league].nonzero()[0]
-        left = length - self._played[league, clubs]
-        points = self._points[league, clubs] + _POINTS_A_MATCH * left
-        ranked = np.sort(points)[::-1, None]
-        above, below = ranked[_LINES - 1], ranked[_LINES]
-        gaps = points - np.where(points >= above, below, above)
-        alive = np.exp(-((gaps / _SWING) ** 2) / left.clip(1) / 2)
-        late = ((left > 0) & (left <= _RUN_IN)) / left.clip(1) ** 0.7
-        shares = [np.ones(len(clubs)), alive[:2].max(0), alive[-4:].max(0), alive.max(0)]
-        self._stakes[:, clubs], self._stakes_season[clubs] = late * np.array(shares), season
+
+def _run_ins(
+    past: MatchTable, seasons: Ints, steps: Ints
+) -> Iterator[tuple[Ints, int, Ints, Floats]]:
+    """For each league's season: clubs, the season, steps, and the club's stakes after the step."""
+    leads = past.goals - past.goals[:, ::-1]
+    won = 3.0 * (leads > 0) + (leads == 0)
+    for league in sorted(set(past.league.tolist())):
+        own = np.flatnonzero(past.league == league)
+        meetings = 2.0  # With each rival, in a season.
+        for rows in np.split(own, np.flatnonzero(np.diff(seasons[own])) + 1):
+            clubs, columns = np.unique(past.teams[rows].ravel(), return_inverse=True)
+            after, lines = np.unique(steps[rows], return_inverse=True)
+            cells, shape = lines.repeat(2) * len(clubs) + columns, (len(after), len(clubs))
+            played, points = (
+                np.bincount(cells, each, shape[0] * shape[1]).reshape(shape).cumsum(axis=0)
+                for each in (None, won[rows].ravel())
+            )
+            count = (played > 0).sum(axis=1)
+            left = np.rint(meetings * (count - 1))[:, None] - played
+            due = (count >= _LEAST_CLUBS) & (left.min(axis=1) <= _RUN_IN)
+            if due.any():
+                line, column = played[due].nonzero()
+                stakes = _weigh(np.where(played > 0, points, np.nan)[due], left[due], count[due])
+                yield clubs[column], seasons[rows[0]], after[due][line], stakes[:, line, column]
+            if len(clubs) > 1:
+                meetings = max(meetings, np.sort(played[-1])[len(clubs) // 2] / (len(clubs) - 1))
+
+
+def _weigh(points: Floats, left: Floats, count: Ints) -> Floats:
+    """By stake, table and club. A club that has yet to play has NaN points."""
+    points = points + _POINTS_A_MATCH * left
+    ranked, places = -np.sort(-points), _LINES[:, None] % count
+    above, below = (ranked[np.arange(len(count)), at, None] for at in (places - 1, places))
+    gaps = points - np.where(points >= above, below, above)
+    alive = np.exp(-((gaps / _SWING) ** 2) / left.clip(1) / 2)
+    late = ((left > 0) & (left <= _RUN_IN)) / left.clip(1) ** 0.7
+    shares = [np.ones(left.shape), alive[:2].max(0), alive[-4:].max(0), alive.max(0)]
+    stakes: Floats = late * np.array(shares)
+    return stakes

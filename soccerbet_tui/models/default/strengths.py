@@ -10,6 +10,7 @@ from soccerbet_tui.core.probability.forecasts import Floats
 from soccerbet_tui.core.probability.grids import Ints
 from soccerbet_tui.models.base import check_club_count
 from soccerbet_tui.models.default import outlook
+from soccerbet_tui.models.default.club_filter import Design, signs
 from soccerbet_tui.models.default.outlook import LEAN, LEAN_PER_GOAL, LOG_RATE_PER_LEAN, TOTAL
 from soccerbet_tui.models.default.ratings import Ratings
 from soccerbet_tui.models.default.tracker import OUTLOOK, Tracker
@@ -40,8 +41,7 @@ def league_strengths(
         return None
     check_club_count(table[table.day >= Ratings().first_day(today)])
     division = table.leagues.index(league)
-    tracker = Tracker(past)
-    days, ratings = _follow(tracker, past, division, season, clubs)
+    tracker, days, ratings = _follow(past, division, season, clubs)
 
     # Price every pairing, and take the additive part of the log rates.
     count = len(clubs)
@@ -49,8 +49,8 @@ def league_strengths(
     leagues = np.full(len(teams), division)
     state = tracker.filter.prepared_for(season, leagues, teams)
     later = np.full(len(teams), today + _WEEKS_AHEAD)
-    slots = state.slots(leagues, teams, np.zeros(len(teams), bool))
-    view = tracker.view_from(state, slots, teams, later)
+    design = Design(state.slots(leagues, teams), signs(np.zeros(len(teams), bool)))
+    view = tracker.view_from(state, design, teams, later)
     goals = outlook.to_forecasts(view[OUTLOOK]).goals
     hosts, visitors = np.log(goals[:, :2]).T.reshape(2, count, count)
     scoring = (hosts + visitors.T) / 2
@@ -69,21 +69,21 @@ def league_strengths(
 
 
 def _follow(
-    tracker: Tracker, past: MatchTable, division: int, season: int, clubs: Ints
-) -> tuple[Ints, Floats]:
+    past: MatchTable, division: int, season: int, clubs: Ints
+) -> tuple[Tracker, Ints, Floats]:
     """Learn a round at a time, noting the clubs' ratings after the division's rounds."""
     shown = np.flatnonzero((past.league == division) & (past.season >= season - 1))
     rounds = np.unique(cutoff_day(past.day[shown]))
     ends = cutoff_day(past.day).searchsorted(rounds, side="right")
-    detail_from = rounds[0] if len(rounds) else past.day[-1]
+    tracker, days = Tracker(past, rounds[0] if len(rounds) else past.day[-1]), past.day[ends - 1]
     ratings = np.full((len(rounds), len(clubs)), np.nan)
-    for row, end in enumerate(ends):
-        tracker.learn(past[:end], detail_from)
+    for row, day in enumerate(days):
+        tracker.learn(before=day + 1)
         state = tracker.filter
         members = state.members(division)
         present = np.isin(clubs, members)
         if present.any():
             level = tracker.leans(state, members).mean()
             ratings[row, present] = (tracker.leans(state, clubs[present]) - level) / LEAN_PER_GOAL
-    tracker.learn(past, detail_from)
-    return past.day[ends - 1], ratings
+    tracker.learn(before=past.day[-1] + 1)
+    return tracker, days, ratings

@@ -110,17 +110,17 @@ def test_strengths_give_back_the_true_rates():
 
 def test_the_run_in_knows_who_has_something_to_play_for():
     table, _ = world(seasons=1, clubs=20, leagues=("E0",))
-    run_in, everyone = RunIn(table), np.arange(20)
+    everyone = np.arange(20)
     # The lower-numbered club always wins, but for a draw between the top two.
     lead = np.where(table.teams.max(axis=1) > 1, np.diff(table.teams)[:, 0], 0)
-    run_in.record(FIRST_SEASON, table.league[:190], table.teams[:190], lead[:190])
-    assert not run_in.stakes(FIRST_SEASON, everyone).any()
-    run_in.record(FIRST_SEASON, table.league[190:370], table.teams[190:370], lead[190:370])
-    stakes = run_in.stakes(FIRST_SEASON, everyone)
+    table = replace(table, goals=np.column_stack([lead.clip(0), (-lead).clip(0)]))
+    run_in = RunIn(table, table.season, np.digitize(np.arange(380), (190, 370)))
+    assert not run_in.stakes(everyone, FIRST_SEASON, 1).any()
+    stakes = run_in.stakes(everyone, FIRST_SEASON, 2)
     assert stakes[LATE].tolist() == [1] * 20
     assert stakes[TITLE, 0] > 0.2 > stakes[SURVIVAL, 0]
     assert stakes[ANYTHING, 10] < 0.01
-    assert not run_in.stakes(FIRST_SEASON + 1, everyone).any()
+    assert not run_in.stakes(everyone, FIRST_SEASON + 1, 2).any()
 
 
 def test_on_a_neutral_ground_it_does_not_matter_who_is_named_first():
