@@ -49,7 +49,7 @@ def paying(workspace: Workspace, provider: Provider, league: str, scores: bool) 
         purchases.delete_purchase(prices, purchase_id)
         raise
     except DownloadError as error:
-        if error.cause in (FailureCause.UNREACHABLE, FailureCause.BUSY):  # These are free.
+        if error.is_uncharged:
             purchases.delete_purchase(prices, purchase_id)
         elif error.cause is FailureCause.MISSING:
             purchases.set_credits(prices, purchase_id, 0)

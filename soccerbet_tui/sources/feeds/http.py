@@ -38,7 +38,6 @@ _DOWN_AFTER = {
     FailureCause.BUSY: 6,
     FailureCause.CUT_OFF: 6,
 }
-_NEVER_CHARGED = (FailureCause.UNREACHABLE, FailureCause.BUSY)
 
 
 class _HideKey(logging.Filter):
@@ -85,7 +84,7 @@ class Downloader:
         pauses = list(RETRY_SECONDS)
         while isinstance(outcome := self._attempt(path, query or {}), DownloadError):
             is_repeat = last is not None and last.cause is outcome.cause
-            can_help = outcome.cause in (_NEVER_CHARGED if paid else _DOWN_AFTER)
+            can_help = outcome.is_uncharged if paid else outcome.cause in _DOWN_AFTER
             asked_for = _retry_after(outcome.reply)
             if is_repeat or not can_help or not pauses or asked_for > _LONGEST_WAIT_SECONDS:
                 earlier = self._failures if is_repeat else []

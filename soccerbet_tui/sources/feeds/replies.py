@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
+from http import HTTPStatus
 from typing import NamedTuple
 
 from soccerbet_tui.core.errors import UserError
@@ -32,3 +33,10 @@ class DownloadError(UserError):
         super().__init__(text)
         self.cause = cause
         self.reply = reply
+
+    @property
+    def is_uncharged(self) -> bool:
+        """Whether the request was surely not served. A server may fail after it has charged."""
+        if self.cause is FailureCause.BUSY:
+            return self.reply is None or self.reply.status == HTTPStatus.TOO_MANY_REQUESTS
+        return self.cause is FailureCause.UNREACHABLE

@@ -8,6 +8,7 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services.feeds.status import feed_trouble
 from soccerbet_tui.services.files.aliases import answer, questions
 from soccerbet_tui.services.files.importing import import_files
+from soccerbet_tui.services.prices.budget import spent_this_month
 from soccerbet_tui.services.prices.live import plan_live, refresh_live
 from soccerbet_tui.services.week.value import find_value
 from soccerbet_tui.services.workspace import Workspace
@@ -161,7 +162,7 @@ FAULTS = {
     "key is not valid": (refusal(401, "INVALID_KEY"), 1),
     "refused a parameter": (refusal(422, "INVALID_MARKET"), 1),
     "too many requests": (refusal(429, "EXCEEDED_FREQ_LIMIT"), 3),
-    "HTTP 503": (reply(503), 3),
+    "HTTP 503": (reply(503), 1),
     "redirected": (reply(302, location=f"/elsewhere?apiKey={KEY}"), 1),
     "not a JSON list": (reply(200, {"message": KEY}), 1),
     "cut off": (cut_off(b"[" + b" " * 100 + b"]"), 1),
@@ -202,6 +203,14 @@ def test_a_spent_quota_stops_the_calls_but_another_fault_does_not(api, replay):
     assert api.paths[-1] == "sports/soccer_spl/odds"
     assert "SC0 live prices, D1 live prices" in report.lines()[-1]
     assert "ROU: no live prices" in report.lines()[0]
+
+
+@pytest.mark.parametrize(("status", "spent"), [(429, 0), (500, 3), (503, 3)])
+def test_a_server_error_counts_against_the_budget(api, replay, impatient, status, spent):
+    replay.update_settings(monthly_credits=3)
+    api.serve(ODDS, reply(status))
+    assert refresh_live(replay, plan_live(replay, ["E0"])).failed
+    assert spent_this_month(replay) == spent
 
 
 def test_the_key_and_the_coverage_may_come_from_the_settings(api, replay, monkeypatch):
