@@ -7,12 +7,13 @@ import pytest
 
 from soccerbet_tui.core.ledger.bets import Leg
 from soccerbet_tui.core.markets.registry import Market
-from soccerbet_tui.core.markets.selections import HOME
+from soccerbet_tui.core.markets.selections import AWAY, HOME
 from soccerbet_tui.core.prices import readings
 from soccerbet_tui.core.prices.value import Tier
 from soccerbet_tui.services.forecasts import live
 from soccerbet_tui.services.forecasts.model_choice import choose_model
 from soccerbet_tui.services.ledger.accounts import deposit
+from soccerbet_tui.services.ledger.corrections import edit_bet
 from soccerbet_tui.services.ledger.estimates import fill_estimates
 from soccerbet_tui.services.ledger.recording import draft_bet, get_bet, place_bet
 from soccerbet_tui.services.week.edge_record import current_record
@@ -105,6 +106,19 @@ def test_a_recorded_bet_keeps_the_edge_that_was_shown(friday, monkeypatch, accou
     fill_estimates(friday)
     assert shown.correction
     assert get_bet(friday, 1).edge == pytest.approx(shown.edge)
+
+
+def test_each_leg_of_a_multiple_is_cut_as_its_tip_is_and_only_once(friday, monkeypatch):
+    monkeypatch.setattr(EdgeRecord, "trust", lambda _, group: Trust(0.6))
+    fixtures, odds = upcoming(friday, ["E0"], compute=True), Fraction("2.4")
+    tips = [fixture.judge(HOME, "bet365", odds) for fixture in fixtures]
+    legs = [Leg(fixture.match, HOME, odds) for fixture in fixtures]
+    place_bet(friday, draft_bet(friday, legs, 5_00, "Bet365"))
+    edit_bet(friday, 1, leg=1, selection=AWAY)
+    edit_bet(friday, 1, leg=1, selection=HOME)
+    fill_estimates(friday)
+    assert all(tip.correction for tip in tips)
+    assert get_bet(friday, 1).edge == pytest.approx((1 + tips[0].edge) * (1 + tips[1].edge) - 1)
 
 
 def test_a_new_way_of_reading_prices_retires_the_cached_week(friday, monkeypatch):

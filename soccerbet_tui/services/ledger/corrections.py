@@ -60,7 +60,7 @@ def edit_bet(workspace: Workspace, bet_id: int, *, leg: int = 0, **changes: Any)
             rate = workspace.settings.commission(account_key(edited.account))
             edited = replace(edited, commission=rate)
         if retargeted:
-            edited = with_edge_cut(workspace, edited)
+            edited = with_edge_cut(workspace, edited, bet.legs)
         return ResultLookup(workspace).applied_to(edited) if retargeted and bet.result else edited
 
     receipt = revise(workspace, bet_id, "edit", edit)

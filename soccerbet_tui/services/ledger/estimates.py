@@ -1,7 +1,9 @@
 """The model's view of a selection when a bet was placed, for the bet to keep."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 
 from soccerbet_tui.core.competitions.cutoff import round_start
 from soccerbet_tui.core.ledger.bets import Bet, Leg
@@ -57,30 +59,38 @@ def with_estimate(
     return without_in_play_figures(leg, *placing)
 
 
-def with_edge_cut(workspace: Workspace, bet: Bet) -> Bet:
-    """A single with its new estimate moved until its edge is the one that the slip shows.
-
-    Recording never waits for the model's record, so until that is saved its prior stands in.
-    """
-    leg, *others = bet.legs
-    chances, claimed = leg.estimate, 0.0 if others else bet.edge or 0.0
-    if not chances or claimed <= 0 or not isinstance(leg.selection, Selection):
+def with_edge_cut(workspace: Workspace, bet: Bet, already_cut: Collection[Leg] = ()) -> Bet:
+    """Each leg's new estimate is moved until the leg's edge is the one that it shows as a tip."""
+    if bet.model not in MODELS or not MODELS[bet.model].anchored:
         return bet
-    market = checked_name(leg.selection).market
-    if market not in PRICED_MARKETS or bet.model not in MODELS or not MODELS[bet.model].anchored:
-        return bet
-    then = workspace.replaying(bet.placed_at)
-    cutoff = round_start(then.clock.today()).toordinal()
-    record = current_record(then, choose_model(then, bet.model)) or EdgeRecord(cutoff, {})
-    share = record.trust(Group(market, account_key(bet.account) in EXCHANGES, "typed")).share
 
-    def moved(by: float) -> Bet:
-        estimate = Chances(chances.win - by, chances.lose + by)
-        return replace(bet, legs=(leg._replace(estimate=estimate),))
+    @cache
+    def record() -> EdgeRecord:
+        """Recording never waits for it, so until it is saved its prior stands in."""
+        then = workspace.replaying(bet.placed_at)
+        cutoff = round_start(then.clock.today()).toordinal()
+        return current_record(then, choose_model(then, bet.model)) or EdgeRecord(cutoff, {})
 
+    legs = tuple(leg if leg in already_cut else _cut(bet, leg, record) for leg in bet.legs)
+    return bet if legs == bet.legs else replace(bet, legs=legs)
+
+
+def _cut(bet: Bet, leg: Leg, record: Callable[[], EdgeRecord]) -> Leg:
+    if not (chances := leg.estimate) or not isinstance(leg.selection, Selection):
+        return leg
+
+    def moved(by: float) -> Leg:
+        return leg._replace(estimate=Chances(chances.win - by, chances.lose + by))
+
+    def edge(alone: Leg) -> float:
+        return replace(bet, legs=(alone,), system="").edge or 0.0
+
+    claimed, market = edge(leg), checked_name(leg.selection).market
+    if claimed <= 0 or market not in PRICED_MARKETS:
+        return leg
+    share = record().trust(Group(market, account_key(bet.account) in EXCHANGES, "typed")).share
     # The edge is linear in the chances, for a lay too.
-    slope = (moved(1.0).edge or 0.0) - claimed
-    return moved((corrected_edge(claimed, share) - claimed) / slope)
+    return moved((corrected_edge(claimed, share) - claimed) / (edge(moved(1.0)) - claimed))
 
 
 def fill_estimates(workspace: Workspace) -> int:
@@ -90,7 +100,7 @@ def fill_estimates(workspace: Workspace) -> int:
         terms = (bet.model, bet.placed_at)
         legs = tuple(with_estimate(workspace, leg, *terms, compute=True) for leg in bet.legs)
         if legs != bet.legs:
-            filled[bet] = with_edge_cut(workspace, replace(bet, legs=legs))
+            filled[bet] = with_edge_cut(workspace, replace(bet, legs=legs), bet.legs)
     if not filled:
         return 0
     with workspace.records.transaction():
