@@ -21,9 +21,9 @@ async def test_the_first_run_downloads_and_sets_up(workspace, server, rows):
         assert "missing" in user.screen.list.text
         await user.press("enter")
         assert (user.toasts, "Try the demo" in user.text) == ("", False)  # Nothing in its way.
-        await user.press(*"euros", "enter")
+        await user.press("space", "enter", *"€250", "up", "up", *"euros", "down", "down", "enter")
         assert "Currency: Use a three-letter code" in user.text
-        await user.press("ctrl+u", *"eur", "enter", "space", "enter", *"250", "enter")
+        await user.press("ctrl+u", *"eur", "enter", "enter", "enter")
         assert "Ashford" in user.text
         assert "bank €250.00" in user.text
     assert (workspace.settings.leagues, workspace.settings.books) == (("E0",), ("bet365",))
@@ -39,8 +39,7 @@ async def test_the_welcome_funds_every_chosen_account_and_asks_for_commission(
         user.screen.fields.set_text("path", str(file))
         await user.press("enter")
         await user.press("enter")
-        assert "1 of 3" in user.text
-        await user.press("enter")
+        assert "1 of 2" in user.text
         for name in ("bet365", "coral", "smarkets"):
             await user.press(*name, "tab", "ctrl+u")
         await user.press("enter")
@@ -48,7 +47,7 @@ async def test_the_welcome_funds_every_chosen_account_and_asks_for_commission(
         await user.press(*"250", "enter", "enter", *"100", "enter", *"60%", "enter")
         assert "Smarkets commission: Commission must be under 50%" in user.text
         assert rows("balance") == []
-        await user.press("ctrl+u", *"2%", "enter")
+        await user.press("ctrl+u", "2", "enter")
         assert "bank £350.00" in user.text
     assert workspace.settings.commissions == {"smarkets": 0.02}
     assert [(row["account"], row["balance"]) for row in rows("balance")] == [
@@ -64,10 +63,9 @@ async def test_first_run_to_first_bet_takes_twenty_keys_at_most(workspace, serve
     steps = [
         ["enter", "space", "enter"],  # A league.
         ["enter", "enter"],  # The terms, and the download's report.
-        ["enter"],  # The currency.
         ["space"] * 4 + ["enter"],
         [*"250", "ctrl+a", "enter"],
-        ["3", "b", "enter"],
+        ["b", "enter"],
     ]
     keys = [key for step in steps for key in step]
     async with opened(workspace, size=(80, 24)) as user:
@@ -93,7 +91,7 @@ async def test_a_failed_download_says_why_and_files_do_instead(workspace, server
         await user.press("enter")
         assert "4 results" in user.text
         await user.press("enter")  # Only what has been shown is imported.
-        await user.press("escape", "escape", "escape")
+        await user.press("escape", "escape", "1")
         assert "2 Ashford v Belmont" in user.text
 
 

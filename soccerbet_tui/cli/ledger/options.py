@@ -16,7 +16,7 @@ from soccerbet_tui.core.ledger.entries import BetFilter, Receipt
 from soccerbet_tui.core.ledger.rules import parse_place_terms
 from soccerbet_tui.core.money import parse_amount, parse_money
 from soccerbet_tui.core.prices.odds import parse_odds
-from soccerbet_tui.core.settings.values import parse_rate
+from soccerbet_tui.core.settings.values import parse_commission
 from soccerbet_tui.services.clubs.leagues import resolve_leagues
 from soccerbet_tui.services.ledger.accounts import require_account
 from soccerbet_tui.services.ledger.recording import count_bets
@@ -32,7 +32,7 @@ AMOUNT = Parsed("amount", lambda text: parse_amount(text, _currency()))
 MONEY = Parsed("amount", lambda text: parse_money(text, _currency()))
 ODDS = Parsed("odds", parse_odds)
 PLACE_TERMS = Parsed("fraction", parse_place_terms)
-RATE = Parsed("rate", parse_rate)
+RATE = Parsed("rate", parse_commission)
 NUMBER = click.IntRange(1, 10**12)
 
 # Lets `-5` reach our own parser, where click would call it an unknown option.

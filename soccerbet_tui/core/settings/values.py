@@ -109,7 +109,9 @@ def _switch(value: object) -> bool:
 
 
 def parse_commission(value: object) -> float:
-    if (rate := parse_rate(value)) >= 0.5:
+    """From 1 up, a number can only be a percentage."""
+    is_percentage = re.fullmatch(r"[1-9][0-9]?([.,][0-9]+)?", str(value).strip())
+    if (rate := parse_rate(f"{value}%" if is_percentage else value)) >= 0.5:
         raise UserError("Commission must be under 50%. Write 2% as 0.02 or 2%.")
     return rate
 

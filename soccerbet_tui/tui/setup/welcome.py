@@ -1,4 +1,4 @@
-"""The first run: get some matches, then the currency, the bookmakers and a bankroll."""
+"""The first run: get some matches, then the bookmakers and a bankroll."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,9 +9,7 @@ from textual.binding import Binding
 
 from soccerbet_tui.core.competitions.catalogue import competition
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.money import SYMBOLS
 from soccerbet_tui.core.prices.books import IN_THE_FEED, NAMED, book_title
-from soccerbet_tui.core.settings.values import read_setting
 from soccerbet_tui.services.clubs.leagues import list_leagues
 from soccerbet_tui.services.feeds.sync_report import SyncReport
 from soccerbet_tui.services.files.imported import ImportReport
@@ -20,16 +18,13 @@ from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.kit.columns import Column, Row
-from soccerbet_tui.tui.kit.dialogs import Form, Picker
-from soccerbet_tui.tui.kit.fields import Field
+from soccerbet_tui.tui.kit.dialogs import Picker
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import BaseScreen, Dialog
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane, TextView
-from soccerbet_tui.tui.ledger.money_form import MoneyForm
 from soccerbet_tui.tui.setup import leagues
 from soccerbet_tui.tui.setup.accounts_form import AccountsForm
-from soccerbet_tui.tui.setup.setting_list import ODDS_FORMATS
 
 _WAYS = {
     "download": ("Choose leagues and download", "free results and prices"),
@@ -105,7 +100,7 @@ class WelcomeScreen(BaseScreen):
 
     def _downloaded(self, report: SyncReport) -> None:
         if report.leagues:
-            lazy.announce(self, report, then=self._ask_currency)
+            lazy.announce(self, report, then=self._ask_books)
         else:
             self._failed(f"The download failed: {next(iter(report.failures), report.summary)}")
 
@@ -116,7 +111,7 @@ class WelcomeScreen(BaseScreen):
 
     def _imported(self, report: ImportReport) -> None:
         if self.workspace.settings.leagues:
-            self._ask_currency()
+            self._ask_books()
         else:
             self.message.show(Span(f"{report.summary()} There are no matches yet.", "warning"))
 
@@ -124,25 +119,7 @@ class WelcomeScreen(BaseScreen):
         self.app.successor = Workspace(folder, self.workspace.clock.as_of, demo=True)
         self.app.exit()
 
-    def _ask_currency(self) -> None:
-        settings = self.workspace.settings
-        fields = [
-            Field(
-                "currency",
-                "Currency",
-                settings.currency,
-                lambda text: read_setting("currency", text),
-                suggestions=list(SYMBOLS),
-            ),
-            Field("odds_format", "Odds", settings.odds_format, choices=ODDS_FORMATS),
-        ]
-
-        def save(values: dict[str, Any]) -> object:
-            return self.workspace.update_settings(**values)
-
-        self._step(Form("1 of 3: your money", fields, save, verb="go on"), self._ask_books)
-
-    def _ask_books(self, _: object) -> None:
+    def _ask_books(self) -> None:
         rows = [
             Row(key, [book_title(key), Span("in the free feed" * (key in IN_THE_FEED), "muted")])
             for key in dict.fromkeys((*sorted(IN_THE_FEED), *NAMED))
@@ -152,17 +129,13 @@ class WelcomeScreen(BaseScreen):
         )
         columns = [Column(grow=True), Column()]
         ticked = self.workspace.settings.books
-        picker = Picker("2 of 3: your bookmakers", rows, columns, ticked=ticked, intro=[intro])
+        picker = Picker("1 of 2: your bookmakers", rows, columns, ticked=ticked, intro=[intro])
         self._step(picker, self._keep_books)
 
     def _keep_books(self, books: list[str] | None) -> None:
         if books is not None:
             self.workspace.update_settings(books=tuple(books))
-        chosen = self.workspace.settings.books
-        form = AccountsForm(self.workspace, chosen) if chosen else MoneyForm(self.workspace)
-        title = "your accounts" if chosen else "a first deposit"
-        form.box.set_title(f"3 of 3: {title}", form.box.titles[1])
-        self._step(form, self._finish)
+        self._step(AccountsForm(self.workspace, "2 of 2: your money"), self._finish)
 
     def _step(self, dialog: Dialog[Any], then: Callable[[Any], None]) -> None:
         title, hint = dialog.box.titles
@@ -171,4 +144,5 @@ class WelcomeScreen(BaseScreen):
 
     def _finish(self, _: object) -> None:
         self.app.go_home()
+        self.app.screen.query_one("#value", Pane).focus_inside()
         self.app.data_changed()
