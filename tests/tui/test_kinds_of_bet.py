@@ -54,7 +54,9 @@ async def test_a_typed_builder_with_a_leg_we_cannot_price_has_a_bound(friday):
     async with slip(friday, ASHFORD) as user:
         await fill(user, "selection", "Ashford & Smith 2+ shots")
         user.line("fair at least")
-        await user.press("tab", "4", "tab", "5", "enter")
+        await user.press("tab", "9", "tab", "5")
+        assert user.line("No edge is shown") and "%" not in user.text
+        await user.press("enter")
     [bet] = recorded(friday)
     assert (bet.pick, bet.edge) == ("Home & Smith 2+ shots", None)
 
@@ -67,6 +69,31 @@ async def test_a_system_shows_its_lines_chance_and_expected_return(friday):
         await user.press("enter")
     [bet] = recorded(friday)
     assert (bet.system, money(friday)) == ("trixie", {"Bet365": (992_00, 8_00)})
+
+
+async def test_a_marked_leg_joins_legs_outside_our_data(friday):
+    async with opened(friday, size=SMALL) as user:
+        await user.press("a", "b", *"2.2", "tab", "5")
+        for match, odds in (("Elm v Fir", "3"), ("Oak v Yew", "9"), ("Ash v Box", "6/4")):
+            await user.press("ctrl+n", *match, "tab", *"draw", "tab", *odds, "enter")
+            user.line(f"{match}, Draw")
+            await user.press(*["escape"] * (odds == "9"))
+        await user.press("enter")
+        assert user.screen is user.app.main and not user.screen.marked
+    [bet] = recorded(friday)
+    assert [leg.match.home for leg in bet.legs] == ["Ashford", "Elm", "Ash"]
+    assert (bet.odds, bet.stake, bet.edge) == (Fraction("16.5"), 5_00, None)
+
+
+async def test_a_bet_outside_our_data_grows_into_a_multiple(friday):
+    async with slip(friday) as user:
+        await user.press("ctrl+n")
+        assert "Describe the first leg" in user.toasts
+        await user.press(*"Elm v Fir", "tab", *"Elm", "tab", "2", "ctrl+n")
+        await user.press(*"Golf", "tab", *"Smith to win", "tab", "4", "enter")
+        await user.press("tab", "tab", "1", "enter")
+    [bet] = recorded(friday)
+    assert (bet.pick, bet.odds) == ("Home + Smith to win", 8)
 
 
 async def test_a_boost_is_believed_and_staked_up_to_its_limit(friday):

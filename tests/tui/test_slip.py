@@ -96,7 +96,7 @@ async def test_any_selection_can_be_typed_and_takes_its_own_price(workspace):
 async def test_a_lay_with_commission_tags_and_a_note(workspace):
     async with slip(workspace, tip(workspace)) as user:
         await user.press(*"3.00", "tab", *"50", "tab", *"Smarkets", "tab", "right")
-        await user.press("tab", "tab", *"2%", "tab", *"Hedge", "tab", *"=1+1")
+        await user.press(*["tab"] * 3, *"2%", "tab", *"Hedge", "tab", *"=1+1")
         assert "profit +£49.00" in user.line("liability £100.00")
         await user.press("enter")
     [bet] = recorded(workspace)

@@ -78,9 +78,9 @@ async def test_prices_follow_the_account_unless_they_were_typed(friday):
     deposit(friday, "Betfair", 100_00)
     async with slip(friday, ASHFORD, CORBY) as user:
         prices = lambda: [user.screen.fields.texts[name] for name in ("odds0", "odds1")]  # noqa: E731
+        assert prices() == ["2.05", "2.30"]  # An exchange takes no multiples.
+        await user.press("tab", "tab", *"10", "tab", *"Betfair")
         assert prices() == ["2.14", "2.14"]
-        await user.press("tab", "tab", *"10", "tab", *"Bet365")
-        assert prices() == ["2.05", "2.30"]
         await user.press("ctrl+u", *"Coral")
         assert prices() == ["", ""]
         await user.press("enter", *"1.95", "tab", "tab", "tab", *"Bet365", "enter")

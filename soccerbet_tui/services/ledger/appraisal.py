@@ -42,13 +42,13 @@ def builder_remarks(
     """
     found = overlap([part for part in builder.parts if isinstance(part, Selection)])
     words = " and ".join(part for part in builder.parts if isinstance(part, str))
-    by_hand = words and f"We cannot price or settle {words}: you will be asked."
+    by_hand = words and f"No score decides {words}: you will be asked."
     warnings = [Remark(text=text, is_warning=True) for text in (found.message, by_hand) if text]
     if found.contradictory or fixture is None:
         return warnings
     price, *doubts = _builder_price(builder, fixture, odds, settings)
     if leg:
-        others = {name: x for name, x in price.figures.items() if not name.startswith("chance")}
+        others = {name: x for name, x in price.figures.items() if name != "chance"}
         price = price._replace(figures={"leg": str(leg), **others})
     return [price, *doubts, *warnings]
 
@@ -62,19 +62,23 @@ def _builder_price(
     if not (joint and joint.chances.win and joint.product):
         why = "is at work" if fixture.pending else "cannot price this builder"
         return [Remark(text=f"The {fixture.model.name} model {why}.")]
-    least, most = (" at least", " at most") if joint.unpriced else ("", "")
-    figures = {f"fair{least}": format_odds(joint.chances.odds_for(), settings.odds_format)}
-    if len(builder.parts) - len(joint.unpriced) > 1:
-        figures["legs multiplied"] = format_odds(1 / joint.product, settings.odds_format)
-    if not (odds and joint.unpriced):
-        figures[f"chance{most}"] = f"{joint.chances.probability:.1%}"
-    if odds and (edge := joint.chances.edge(float(odds))) > 0:
-        figures[f"edge{most}"] = f"{edge:+.1%}"
-        if not joint.unpriced:
-            return [Remark(figures), _A_LEAD if plausible(edge, anchored=True) else _TOO_GOOD]
-    elif odds:
-        figures[f"margin{least}"] = f"{-edge:.1%}"
-    return [Remark(figures)]
+    chances, style = joint.chances, settings.odds_format
+    edge = chances.edge(float(odds)) if odds else None
+    if joint.unpriced:
+        # The other legs' edge says nothing of the builder's, and would read as a tip.
+        bounds = {"fair at least": format_odds(chances.odds_for(), style)}
+        bounds |= {"margin at least": f"{-edge:.1%}"} if edge and edge < 0 else {}
+        parts = " and ".join(map(str, joint.unpriced))
+        return [Remark(bounds), Remark(text=f"No edge is shown: we have no price for {parts}.")]
+    figures = {
+        "fair": format_odds(chances.odds_for(), style),
+        "legs multiplied": format_odds(1 / joint.product, style),
+        "chance": f"{chances.probability:.1%}",
+    }
+    if edge is None or edge <= 0:
+        return [Remark(figures if edge is None else figures | {"margin": f"{-edge:.1%}"})]
+    doubt = _A_LEAD if plausible(edge, anchored=True) else _TOO_GOOD
+    return [Remark(figures | {"edge": f"{edge:+.1%}"}), doubt]
 
 
 def price_remarks(bet: Bet, settings: Settings) -> list[Remark]:
@@ -90,6 +94,8 @@ def price_remarks(bet: Bet, settings: Settings) -> list[Remark]:
     remarks = [Remark({name: value for name, value in figures.items() if value})]
     if edge and len(bet.legs) == 1 and not bet.boost and not plausible(edge, anchored=True):
         remarks.append(_TOO_GOOD)
+    if edge and edge > 0 and len(bet.legs) > 1 and not (bet.boost or bet.free):
+        remarks.append(Remark(text="A lead only: check that each leg is value on its own."))
     if edge is None and len(bet.legs) > 1:
         is_tied = len({leg.event for leg in bet.legs}) < len(bet.legs)
         why = "legs on one match are not independent" if is_tied else "a leg has no forecast"

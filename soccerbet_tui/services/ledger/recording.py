@@ -83,7 +83,8 @@ def bet_warnings(workspace: Workspace, bet: Bet) -> list[str]:
     """What the user should know first. None of it stops a bet from being recorded."""
     warnings = []
     for match in {leg.match.match_id: leg.match for leg in bet.legs if leg.match.match_id}.values():
-        if held := stored.count_open_on(workspace.records, match.match_id, paper=bet.paper):
+        held = stored.count_open_on(workspace.records, match.match_id, paper=bet.paper)
+        if held and not bet.hedges:
             warnings.append(f"You already hold {counted(held, 'bet')} on {match.title}.")
         if match.has_started(bet.placed_at):
             warnings.append(f"{match.title} {'has' if match.kickoff else 'may have'} started.")

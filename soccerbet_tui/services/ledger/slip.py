@@ -38,7 +38,7 @@ def likely_account(workspace: Workspace, book: str = "", *, is_tip: bool = False
 
 
 def likely_bookmaker(workspace: Workspace, book: str) -> str:
-    """The same for a builder, which an exchange does not take."""
+    """The same for a builder or a multiple, which an exchange does not take."""
     names = (likely_account(workspace, book), *account_names(workspace))
     return next(name for name in names if account_key(name) not in EXCHANGES)
 

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from soccerbet_tui.core.competitions.matches import Match
-from soccerbet_tui.core.ledger.builders import Builder, parts_of
-from soccerbet_tui.core.markets.selections import Selection
+from soccerbet_tui.core.ledger.builders import Builder, LegSelection, parts_of
 from soccerbet_tui.core.money import Money
 from soccerbet_tui.core.prices.odds import Odds
 
 
 class Pick(NamedTuple):
     match: Match
-    selection: Selection | Builder
+    selection: LegSelection
     odds: Odds | None = None
     book: str = ""
     stake: Money | None = None  # The suggestion.
@@ -20,10 +19,11 @@ class Pick(NamedTuple):
 
 def one_for_each_match(picks: Sequence[Pick]) -> list[Pick]:
     """Several on one match make a builder, whose price only the bookmaker can give."""
-    joined: dict[str, Pick] = {}
-    for pick in picks:
-        if first := joined.get(pick.match.match_id):
+    joined: dict[object, Pick] = {}
+    for place, pick in enumerate(picks):
+        key = pick.match.match_id or place  # A leg outside our data has a price of its own.
+        if first := joined.get(key):
             builder = Builder((*parts_of(first.selection), *parts_of(pick.selection)))
             pick = Pick(pick.match, builder, book=first.book)
-        joined[pick.match.match_id] = pick
+        joined[key] = pick
     return list(joined.values())

@@ -1,17 +1,18 @@
 """The slip: a single, a builder, a multiple, or a bet outside our data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Input
 
 from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger.bets import Bet, Leg, outside_match
+from soccerbet_tui.core.ledger.bets import Bet, Leg
 from soccerbet_tui.core.ledger.builders import Builder, LegSelection
 from soccerbet_tui.core.ledger.entries import account_key
 from soccerbet_tui.core.money import Money, plain_money
@@ -28,15 +29,17 @@ from soccerbet_tui.services.week.rounds import load_fixture
 from soccerbet_tui.services.week.value import suggest_stake
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.dialogs import Form
 from soccerbet_tui.tui.kit.fields import Field, FieldError, Fields
 from soccerbet_tui.tui.kit.formats import TIER_MARKS, Formats
 from soccerbet_tui.tui.kit.screen import Dialog
-from soccerbet_tui.tui.kit.spans import Span, Styled, fit, plain, spans
+from soccerbet_tui.tui.kit.spans import Span, Styled
 from soccerbet_tui.tui.kit.widgets import TextView
 from soccerbet_tui.tui.slip import summary, terms
+from soccerbet_tui.tui.slip.legs import leg_label, outside_fields, outside_pick, selection_field
 from soccerbet_tui.tui.slip.picks import Pick, one_for_each_match
 
-_LEG_LABEL = 46
+_NAMING_A_LEG = ("match", "selection", "day", "league")
 _WARNINGS_SHOWN = 4
 _USES_SHOWN = 3
 
@@ -57,17 +60,23 @@ class SlipScreen(Dialog[bool]):
     SlipScreen #summary { min-height: 5; }
     """
 
-    def __init__(self, workspace: Workspace, picks: Sequence[Pick] = ()) -> None:
+    BINDINGS = [Binding("ctrl+n", "add_leg", "add a leg outside our data")]
+
+    def __init__(
+        self, workspace: Workspace, picks: Sequence[Pick] = (), typed: Mapping[str, str] = {}
+    ) -> None:
+        """`typed` is the text that fields start with, and keep."""
         self.workspace, self.picks = workspace, one_for_each_match(picks)
         self.formats = Formats(workspace)
-        super().__init__(self._title(), "enter record · tab next · esc cancel")
-        self.fixtures = {pick.match: load_fixture(workspace, pick.match) for pick in picks}
+        super().__init__(self._title(), "enter record · tab next · ctrl+n add a leg · esc cancel")
+        stored = (pick.match for pick in picks if pick.match.match_id)
+        self.fixtures = {match: load_fixture(workspace, match) for match in stored}
         self._in_replay = slip.replays_real_ledger(workspace)
-        self._fields = self._starting_fields()
+        self._fields = self._starting_fields(typed)
         self.fields = Fields(self._fields)
         self.fields.set_class(len(self.picks) > 1, "multiple")
         self.summary = TextView(id="summary")
-        self._typed: set[str] = set()
+        self._typed = set(typed)
         self._suggested: Money | None = None
         self._free_bet_uses: list[FreeBetUse] | None = None  # Until they are asked for.
         self._shown_for: Widget | None = None  # The field that had the cursor.
@@ -117,60 +126,66 @@ class SlipScreen(Dialog[bool]):
                 settle(self.workspace)
         self.app.announce(receipt)
 
+    def action_add_leg(self) -> None:
+        """A longer slip opens over this one, so Esc there takes the leg off again."""
+        texts, picks = self.fields.texts, self.picks
+        if len(picks) <= 1:
+            if not (texts["selection"] and (picks or texts["match"])):
+                raise UserError("Describe the first leg, and then add another.")
+            naming = (field for field in self._fields if field.name in _NAMING_A_LEG)
+            picks = [self._typed_pick({x.name: x.read(texts[x.name]) for x in naming})]
+        kept = {*self._typed, "account", "kind", "money", "system"}
+        typed = {name: text for name, text in texts.items() if name in kept}
+
+        def lengthen(leg: Pick) -> None:
+            typed[f"odds{len(picks)}"] = terms.odds_text(
+                leg.odds, self.formats.settings.odds_format
+            )
+            self.app.ask(SlipScreen(self.workspace, [*picks, leg], typed), self.close)
+
+        fields = outside_fields(self.workspace)
+        self.app.ask(Form("A leg outside our data", fields, outside_pick, verb="add"), lengthen)
+
     def _title(self) -> str:
         if len(self.picks) == 1:
             match = self.picks[0].match
             return f"{match.title}, {self.formats.kickoff(match)}"
         return f"Multiple, {len(self.picks)} legs" if self.picks else "A bet outside our data"
 
-    def _starting_fields(self) -> list[Field]:
-        workspace, alone = self.workspace, len(self.picks) == 1
-        values = {"money": "paper" if self._in_replay else "real"}
-        if self.picks:
-            first = self.picks[0]
-            is_tip = bool(first.stake) or any(
-                (tip.selection, tip.book) == (first.selection, first.book)
-                and tip.tier in TIER_MARKS
-                for tip in self.fixtures[first.match].judgements
-            )
-            account = slip.likely_account(workspace, first.book, is_tip=is_tip)
-            if any(isinstance(pick.selection, Builder) for pick in self.picks):
-                account = slip.likely_bookmaker(workspace, first.book)
-            values["stake"] = plain_money(first.stake) if alone and first.stake else ""
-            fields = [self._selection_field(str(first.selection))] if alone else []
-            for place, pick in enumerate(self.picks):
-                price = self._price(pick, pick.selection, account)
-                fields.append(
-                    terms.odds_field(f"odds{place}", "Odds" if alone else _label(pick), price)
-                )
-            fields += [terms.system_field(len(self.picks))] if len(self.picks) > 2 else []
-        else:
-            account, fields = slip.likely_account(workspace), self._outside_fields()
+    def _starting_fields(self, typed: Mapping[str, str]) -> list[Field]:
+        workspace, picks = self.workspace, self.picks
+        account = typed.get("account") or self._likely_account()
+        values = {"money": "paper" if self._in_replay else "real", "account": account}
+        fields = [] if picks else outside_fields(workspace)
+        if len(picks) == 1:
+            values["stake"] = plain_money(picks[0].stake) if picks[0].stake else ""
+            fields.append(selection_field(str(picks[0].selection)))
+        for place, pick in enumerate(picks):
+            price = self._price(pick, pick.selection, account)
+            label = "Odds" if len(picks) == 1 else leg_label(pick)
+            fields.append(terms.odds_field(f"odds{place}", label, price))
+        fields += [terms.system_field(len(picks))] if len(picks) > 2 else []
         fields += terms.term_fields(
-            values | {"account": account},
+            values,
             slip.account_names(workspace),
             workspace.settings.currency,
-            can_lay=len(self.picks) <= 1,
-            by_line=len(self.picks) > 2,
+            can_lay=len(picks) <= 1,
+            by_line=len(picks) > 2,
+            with_limit=bool(picks),
         )
-        return [*fields, terms.limit_field(workspace.settings.currency)] if self.picks else fields
+        return [field._replace(value=typed.get(field.name, field.value)) for field in fields]
 
-    def _selection_field(self, value: str = "") -> Field:
-        read = terms.required(str, "say what the bet is on.")
-        return Field(
-            "selection", "Selection", value, read, "home -0.25, home & over 2.5, or any words"
+    def _likely_account(self) -> str:
+        if not self.picks:
+            return slip.likely_account(self.workspace)
+        first, *others = self.picks
+        if others or isinstance(first.selection, Builder):
+            return slip.likely_bookmaker(self.workspace, first.book)
+        is_tip = bool(first.stake) or any(
+            (tip.selection, tip.book) == (first.selection, first.book) and tip.tier in TIER_MARKS
+            for tip in self.fixtures[first.match].judgements
         )
-
-    def _outside_fields(self) -> list[Field]:
-        today = self.workspace.local(self.formats.now).date().isoformat()
-        name = terms.required(str, "name the match or event.")
-        return [
-            Field("match", "Match", "", name, "Ashford v Belmont, or any event"),
-            self._selection_field(),
-            terms.odds_field("odds0", "Odds", ""),
-            Field("day", "Date", today, terms.read_day),
-            Field("league", "League"),
-        ]
+        return slip.likely_account(self.workspace, first.book, is_tip=is_tip)
 
     def _priced(self, fixtures: list[Fixture]) -> None:
         self.fixtures.update({fixture.match: fixture for fixture in fixtures})
@@ -188,7 +203,8 @@ class SlipScreen(Dialog[bool]):
         """That account's price for that selection, or nothing: never another's."""
         is_picked = selection == pick.selection and account_key(account) in (pick.book, "")
         odds = pick.odds if is_picked else None
-        odds = odds or slip.offered_odds(self.fixtures[pick.match], selection, account)
+        if not odds and (fixture := self.fixtures.get(pick.match)):
+            odds = slip.offered_odds(fixture, selection, account)
         return terms.odds_text(odds, self.formats.settings.odds_format)
 
     def _follow_prices(self) -> None:
@@ -202,19 +218,16 @@ class SlipScreen(Dialog[bool]):
                     price = self._price(pick, selection, texts["account"])
                 self._fill(f"odds{place}", price)
 
+    def _typed_pick(self, values: dict[str, Any]) -> Pick:
+        """On a slip of one leg, whose selection can be changed."""
+        if not self.picks:
+            return outside_pick(values)
+        match = self.picks[0].match
+        return Pick(match, slip.typed_selection(values["selection"], match))
+
     def _legs(self, values: dict[str, Any]) -> list[Leg]:
-        if len(self.picks) > 1:
-            legs = [
-                Leg(pick.match, pick.selection, values[f"odds{place}"])
-                for place, pick in enumerate(self.picks)
-            ]
-        else:
-            match = (
-                self.picks[0].match
-                if self.picks
-                else outside_match(values["match"], values["day"], values["league"])
-            )
-            legs = [Leg(match, slip.typed_selection(values["selection"], match), values["odds0"])]
+        picks = self.picks if len(self.picks) > 1 else [self._typed_pick(values)]
+        legs = (Leg(x.match, x.selection, values[f"odds{n}"]) for n, x in enumerate(picks))
         return [slip.with_view(self.fixtures.get(leg.match), leg) for leg in legs]
 
     def _draft(self, values: dict[str, Any]) -> Bet:
@@ -258,7 +271,8 @@ class SlipScreen(Dialog[bool]):
             if isinstance(selection, Builder) and typed != "":
                 with suppress(UserError):
                     odds = None if texts["kind"] == "lay" else parse_odds(texts[f"odds{place}"])
-                fixture = replace(self.fixtures[pick.match], now=self.workspace.clock.now())
+                fixture = self.fixtures.get(pick.match)
+                fixture = fixture and replace(fixture, now=self.workspace.clock.now())
                 number = place + 1 if len(self.picks) > 1 else 0
                 remarks += builder_remarks(selection, fixture, odds, self.formats.settings, number)
         return summary.remark_lines(remarks)
@@ -314,10 +328,3 @@ class SlipScreen(Dialog[bool]):
         if alone is not None and pick.stake and unchanged and "commission" not in self._typed:
             return pick.stake
         return alone
-
-
-def _label(pick: Pick) -> str:
-    """The match is cut short before the selection is."""
-    room = max(_LEG_LABEL - len(pick.selection.title) - 2, _LEG_LABEL // 4)
-    label = f"{plain(fit(spans(pick.match.title), room)).rstrip()}, {pick.selection.title}"
-    return plain(fit(spans(label), _LEG_LABEL)).rstrip()

@@ -10,7 +10,7 @@ from soccerbet_tui.core.ledger.rules import account_name, parse_place_terms, par
 from soccerbet_tui.core.ledger.systems import SYSTEMS
 from soccerbet_tui.core.money import Money, parse_amount, parse_money
 from soccerbet_tui.core.prices.odds import Odds, OddsFormat, format_odds, parse_odds
-from soccerbet_tui.core.settings.values import parse_rate
+from soccerbet_tui.core.settings.values import parse_commission
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.sources.tables.dates import read_dates
 from soccerbet_tui.tui.kit.fields import Field
@@ -68,11 +68,6 @@ def system_field(legs: int) -> Field:
     return Field("system", "Bet", choices={"": "Accumulator", **fitting})
 
 
-def limit_field(currency: str) -> Field:
-    read = optional(money_reader(currency))
-    return Field("limit", "Max stake", read=read, placeholder="a boost's limit")
-
-
 def term_fields(
     values: Mapping[str, str],
     accounts: Sequence[str],
@@ -80,16 +75,19 @@ def term_fields(
     *,
     can_lay: bool = True,
     by_line: bool = False,
+    with_limit: bool = False,
 ) -> list[Field]:
     kinds = {"back": "back", "lay": "lay", "free": "free bet", "boost": "boost"}
     if not can_lay:
         del kinds["lay"]
+    limit = Field("limit", "Max stake", "", optional(money_reader(currency)), "a boost's limit")
     fields = [
         Field("stake", "Stake a line" if by_line else "Stake", read=money_reader(currency)),
         Field("account", "Account", read=account_name, suggestions=accounts),
         Field("kind", "Type", choices=kinds),
+        *[limit] * with_limit,
         Field("money", "Money", choices=("real", "paper")),
-        Field("commission", "Commission", read=optional(parse_rate), placeholder="the account's"),
+        Field("commission", "Commission", "", optional(parse_commission), "the account's"),
         Field("tags", "Tags", read=parse_tags, placeholder="with commas between"),
         Field("note", "Note"),
         Field("each_way", "Each way", read=optional(parse_place_terms), placeholder=_PLACE_HINT),
