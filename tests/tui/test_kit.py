@@ -7,13 +7,21 @@ from hypothesis import strategies as st
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.money import parse_amount
 from soccerbet_tui.tui.kit.chart import Chart
-from soccerbet_tui.tui.kit.columns import Column, Row, lay_out, natural_widths, note
+from soccerbet_tui.tui.kit.columns import (
+    Column,
+    Name,
+    Row,
+    fit_names,
+    lay_out,
+    natural_widths,
+    note,
+)
 from soccerbet_tui.tui.kit.dialogs import Confirm, Form, Picker
 from soccerbet_tui.tui.kit.drawing import Series
 from soccerbet_tui.tui.kit.fields import Field
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import BaseScreen
-from soccerbet_tui.tui.kit.spans import plain, spans, width_of, wrap
+from soccerbet_tui.tui.kit.spans import joined, plain, spans, width_of, wrap
 from soccerbet_tui.tui.kit.widgets import Pane
 from tests.tui.driving import drive_screen
 
@@ -180,3 +188,20 @@ async def test_a_chart_has_room_for_its_labels(workspace):
 def test_a_column_is_cut_below_what_it_wants_only_when_no_other_can_be():
     columns = [Column(shrink=8, wants=28), Column(shrink=7, drop=1)]
     assert lay_out(columns, [23, 9], 31).widths == {0: 23, 1: 7}
+
+
+@pytest.mark.parametrize(
+    ("names", "width", "shown"),
+    [
+        (["Ashford United"], 11, "Ashford Utd"),
+        (["Ashford United"], 9, "Ashford U"),
+        (["Eastleighton Rovers"], 9, "Eastle. R"),
+        (["Corby Palace"], 9, "C. Palace"),
+        (["Fairviewborough"], 9, "Fairview…"),
+        (["Corby Palace", "Denholm Forest"], 21, "C. Palace v D. Forest"),
+        (["Ashford", "Eastleighton"], 14, "Ashford v Eas…"),
+    ],
+)
+def test_a_name_is_abbreviated_before_it_is_cut(names, width, shown):
+    cell = joined(map(Name, names), " v ")
+    assert plain(fit_names(cell, width)) == shown

@@ -4,12 +4,29 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from soccerbet_tui.core.competitions.matches import Score
-from soccerbet_tui.core.ledger.bets import Bet, Leg, Status
+from soccerbet_tui.core.ledger.bets import Bet, Leg, Reason, Status
 from soccerbet_tui.core.ledger.systems import SYSTEMS
 from soccerbet_tui.core.markets.facts import MatchFacts
 from soccerbet_tui.core.money import Money, format_money
 from soccerbet_tui.core.prices.odds import format_odds
 from soccerbet_tui.core.settings.settings import Settings
+
+REASON_WORDS = {
+    Reason.MOVED: "new date",
+    Reason.REVERSED: "other ground",
+    Reason.MISSING: "no result",
+    Reason.AWARDED: "looks awarded",
+    Reason.CHANGED: "score changed",
+    Reason.RECOUNTED: "figures changed",
+    Reason.UNCONFIRMED: "score unconfirmed",
+    Reason.EXTRA_TIME: "extra time?",
+    Reason.BUILDER: "leg undecided",
+    Reason.SEASON_OVER: "season over",
+    Reason.NO_STATISTIC: "figures missing",
+    Reason.RED_CARDS: "red cards",
+    Reason.READING: "now readable",
+    Reason.REOPENED: "reopened",
+}
 
 
 def score_text(score: Score) -> str:
@@ -104,7 +121,7 @@ def _leg_facts(leg: Leg, settings: Settings) -> Iterator[tuple[str, str]]:
     yield "odds", format_odds(leg.odds, settings.odds_format)
     yield "score", _if_any(leg.score, score_text) + " (typed)" * leg.typed
     yield "settled by hand as", leg.verdict or ""
-    yield "doubt", leg.doubt.reason if leg.doubt else ""
+    yield "doubt", REASON_WORDS[leg.doubt.reason] if leg.doubt else ""
 
 
 def _if_any(value: Any, show: Callable[[Any], str]) -> str:

@@ -5,11 +5,18 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fit_evenly, plain, spans, width_of
+from soccerbet_tui.tui.kit.spans import Span, Styled, fit, plain, spans, width_of
 
-_EVEN_FROM = 15  # In fewer cells, one whole name says more than two stubs.
+_FIRST_NAME = 9  # In a narrow cell, one whole name says more than two stubs.
+_SUFFIXES = ("Utd", "City", "Town", "County", "Rovers", "Rvs", "Weds", "Athletic", "Wanderers")
 _WIDEST_GAP = 3
 _ROOM_PER_GAP = 24  # A wide table spreads out, rather than leave one gulf after its names.
+
+
+class Name(Span):
+    """A club or a bookmaker, which is abbreviated before it is cut."""
+
+    __slots__ = ()
 
 
 class Column(NamedTuple):
@@ -55,9 +62,37 @@ class Layout(NamedTuple):
         return None
 
     def _fit(self, cell: list[Span], place: int, width: int) -> list[Span]:
-        if len(cell) > 1 and width >= _EVEN_FROM and width_of(cell) > width:
-            cell = fit_evenly(cell, width)
+        if width_of(cell) > width:
+            cell = fit_names(cell, width)
         return fit(cell, width, right=self.columns[place].right)
+
+
+def fit_names(line: list[Span], width: int) -> list[Span]:
+    """The longest names are shortened first, so that both clubs of a match stay legible."""
+    sizes = [cell_len(text) for text, _ in line]
+    least = [1 if isinstance(span, Name) else cell_len(span.text) for span in line]
+    least[0] = max(least[0], min(sizes[0], _FIRST_NAME))
+    for _ in range(sum(sizes) - width):
+        if longer := [place for place, size in enumerate(sizes) if size > least[place]]:
+            sizes[max(longer, key=sizes.__getitem__)] -= 1
+    fitted, spare = [], 0
+    for (text, tone), size in zip(line, sizes, strict=True):
+        short = _abbreviated(text, size + spare)
+        spare += size - cell_len(short)
+        fitted.append(Span(short, tone))
+    return fitted
+
+
+def _abbreviated(name: str, width: int) -> str:
+    """`Man Utd`, `Bristol C`, `Sheffi. W` or `C. Palace`: never two clubs as `Sheffiel…`."""
+    short = name.replace(" United", " Utd")
+    first, _, rest = short.partition(" ")
+    forms = [name, short]
+    if rest in _SUFFIXES:
+        forms += [f"{first} {rest[0]}", f"{first[: max(width - 3, 3)]}. {rest[0]}"]
+    elif rest:
+        forms.append(f"{first[:1]}. {rest}")
+    return next((x for x in forms if cell_len(x) <= width), plain(fit([Span(name)], width)))
 
 
 def natural_widths(columns: Sequence[Column], rows: Sequence[Sequence[list[Span]]]) -> list[int]:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from soccerbet_tui.core.competitions.matches import Match
+from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.money import Money, format_money
 from soccerbet_tui.core.prices.odds import Odds, format_odds
 from soccerbet_tui.core.prices.value import Tier, least_odds_text
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui.kit.columns import Name
 from soccerbet_tui.tui.kit.spans import Span
 
 TIER_MARKS = {Tier.VALUE: Span("◆", "value"), Tier.LEAD: Span("◇", "lead")}
@@ -62,7 +64,11 @@ class Formats:
 def pairing(match: Match) -> list[Span]:
     if not match.away:
         return [Span(match.home)]
-    return [Span(match.home), Span(" v ", "muted"), Span(match.away)]
+    return [Name(match.home), Span(" v ", "muted"), Name(match.away)]
+
+
+def bet_title(bet: Bet) -> list[Span]:
+    return pairing(bet.legs[0].match) if len(bet.legs) == 1 else [Span(bet.title)]
 
 
 def sign_tone(number: float | None) -> str:

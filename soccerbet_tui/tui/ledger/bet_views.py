@@ -8,8 +8,8 @@ from soccerbet_tui.core.ledger.entries import BetOrder, Revision, account_key
 from soccerbet_tui.core.ledger.tallies import Tally
 from soccerbet_tui.core.ledger.words import score_text, short_pick
 from soccerbet_tui.core.prices.books import venue
-from soccerbet_tui.tui.kit.columns import Column, Row, note
-from soccerbet_tui.tui.kit.formats import Formats, day_text, percent, signed_percent
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, note
+from soccerbet_tui.tui.kit.formats import Formats, bet_title, day_text, percent, signed_percent
 from soccerbet_tui.tui.kit.spans import Span, Styled, figure, joined, spans
 
 # Each column, under the order that a click on its title sorts by.
@@ -38,8 +38,8 @@ def status_span(status: Status) -> Span:
     return Span(status.value, _TONES.get(status, "muted"))
 
 
-def short_account(name: str) -> str:
-    return venue(account_key(name)).short_title or name
+def short_account(name: str) -> Name:
+    return Name(venue(account_key(name)).short_title or name)
 
 
 def bet_row(formats: Formats, bet: Bet) -> Row:
@@ -47,7 +47,7 @@ def bet_row(formats: Formats, bet: Bet) -> Row:
     cells: list[Styled] = [
         Span(str(bet.bet_id), "muted"),
         Span(f"{bet.day.day:2} {bet.day:%b %y}", "muted"),
-        bet.title,
+        bet_title(bet),
         f"Free {pick}" if bet.free else f"Boost {pick}" if bet.boost else pick,
         "" if bet.system else formats.odds(bet.price),
         formats.money(bet.stake),

@@ -1,6 +1,8 @@
 """Every bet, a page at a time, with the one under the cursor in full."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.message import Message
@@ -84,17 +86,20 @@ class BetsTab(BetTab):
         self.jobs.cancel("sums")
         self._load(0 if changed else self._offset, 0 if changed else None)
 
+    def on_key(self) -> None:
+        """A key typed before the first page has arrived acts on that page, not on nothing."""
+        if not self._bets and self.jobs.is_running("page"):
+            self.jobs.cancel("page")
+            self._show_page(self._page(0)(), 0, None)
+
+    def _page(self, offset: int) -> Callable[[], list[Bet]]:
+        bets = partial(list_bets, self.workspace, self._where, limit=PAGE, offset=offset)
+        return partial(bets, order=self.order, descending=self.descending)
+
     def _load(self, offset: int, row: int | None) -> None:
         """`row` is the cursor's place on the new page; None leaves it with its bet."""
-        workspace, where = self.workspace, self._where
-        order, descending = self.order, self.descending
-        self.jobs.start(
-            "page",
-            lambda _: list_bets(
-                workspace, where, order=order, descending=descending, limit=PAGE, offset=offset
-            ),
-            lambda bets: self._show_page(bets, offset, row),
-        )
+        read = self._page(offset)
+        self.jobs.start("page", lambda _: read(), lambda bets: self._show_page(bets, offset, row))
 
     def _show_page(self, bets: list[Bet], offset: int, row: int | None) -> None:
         if offset and not bets:  # The last page has emptied.

@@ -4,11 +4,11 @@ from textual.app import ComposeResult
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Bet
-from soccerbet_tui.core.ledger.words import describe_bet
+from soccerbet_tui.core.ledger.words import REASON_WORDS, describe_bet
 from soccerbet_tui.services.ledger.recording import get_bet
 from soccerbet_tui.services.ledger.review import Decision, ReviewQuestion, decide, review_queue
 from soccerbet_tui.tui.kit.columns import Column, Row
-from soccerbet_tui.tui.kit.formats import day_text
+from soccerbet_tui.tui.kit.formats import day_text, pairing
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TextView
@@ -17,14 +17,14 @@ from soccerbet_tui.tui.ledger.bet_views import short_account
 from soccerbet_tui.tui.ledger.tab import TabHost, key
 
 _COLUMNS = [
-    Column("Date"),
-    Column("Match", shrink=14, grow=True),
+    Column("Date", drop=2),
+    Column("Match", shrink=14, grow=True, wants=22),
     Column("Selection", shrink=9),
     Column("Stake", right=True),
     Column("Account", shrink=8, drop=1),
     Column("Why"),
 ]
-_EMPTY = "Nothing to decide. Bets come here when a result is moved, missing, awarded or changed."
+_EMPTY = "Nothing to decide. A bet comes here when only you can say how it was settled."
 _SHOWN = 300
 
 
@@ -60,10 +60,13 @@ class ReviewTab(BetTab):
         for place, question in self._questions.items():
             bet, leg = question.bet, question.bet.legs[question.leg]
             day = Span(day_text(leg.match.date, year=True).rjust(11), "muted")
-            why = Span(question.reason, "warning")
-            account = short_account(bet.account) + " (paper)" * bet.paper
+            why = Span(REASON_WORDS[question.reason], "warning")
+            account = [short_account(bet.account), Span(" (paper)" * bet.paper)]
             rows.append(
-                Row(place, [day, leg.title, leg.pick, formats.money(bet.stake), account, why])
+                Row(
+                    place,
+                    [day, pairing(leg.match), leg.pick, formats.money(bet.stake), account, why],
+                )
             )
         self.list.show(rows)
         self.list_pane.set_title("To review", f"the first {_SHOWN}" if len(queue) > _SHOWN else "")

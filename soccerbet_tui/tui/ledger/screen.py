@@ -46,6 +46,15 @@ _FILTERED = ("bets", "results", "groups")
 class LedgerScreen(BaseScreen):
     HEADING = "Ledger"
     AUTO_FOCUS = ""
+    SPARE_HINTS = (
+        "filter",
+        "score",
+        "sort",
+        "new bet",
+        "import",
+        "export",
+        *BaseScreen.SPARE_HINTS,
+    )
     DEFAULT_CSS = "LedgerScreen > #find { dock: bottom; margin-bottom: 1; display: none; }"
     BINDINGS = [
         *(

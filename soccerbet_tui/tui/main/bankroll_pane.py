@@ -14,8 +14,8 @@ from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.formats import (
     Formats,
+    bet_title,
     day_text,
-    pairing,
     resample,
     signed_percent,
     sparkline,
@@ -29,15 +29,7 @@ from soccerbet_tui.tui.main.live_scores import live_score
 if TYPE_CHECKING:
     from soccerbet_tui.services.ledger.performance import Overview
 
-_COLUMNS = [
-    Column(right=True, drop=4),
-    Column(shrink=6, grow=True, wants=22),
-    Column(shrink=5, wants=16),
-    Column(right=True, drop=3),
-    Column(right=True, drop=2),
-    Column(drop=5),
-    Column(right=True),
-]
+_NARROW = 28
 _BETS_SHOWN = 30
 
 
@@ -64,7 +56,7 @@ class BankrollPane(Pane):
 
     def __init__(self) -> None:
         self.figures = TextView()
-        self.list = RowList(_COLUMNS)
+        self.list = RowList(_columns(0))
         super().__init__(self.figures, self.list, title="4 Bankroll", id="bankroll")
         self._shown: tuple[Position, Formats] | None = None
 
@@ -97,10 +89,12 @@ class BankrollPane(Pane):
         if bet := next((bet for bet in position.bets if bet.bet_id == self.list.key), None):
             odds = "" if bet.system else f" at {formats.odds(bet.odds)}"
             terms = formats.money(bet.stake) + odds
-            parts = [(bet.status, 0), (terms, 1), (bet.account, 2)]
+            first = _pick(bet) if self.size.width < _NARROW else bet.status
+            parts = [(first, 0), (terms, 1), (bet.account, 2)]
         self.set_title("4 Bankroll", plain(fitting(parts, self.size.width - 4, " · ")))
 
     def on_resize(self) -> None:
+        self.list.show(self.list.rows, columns=_columns(self.size.width))
         self.on_row_list_highlighted()
         if self._shown and self.size.width:
             self.figures.show(*self._figures(self._shown[0].overview, self._shown[1]))
@@ -121,7 +115,28 @@ class BankrollPane(Pane):
         height = max(self.size.height // 4, 1)
         curve = sparkline(profits, width, height) if len(profits) > 2 else []
         tones = ["loss-area" if profit < 0 else "gain-area" for profit in resample(profits, width)]
-        return [fitting(parts, width, "  "), *(list(map(Span, line, tones)) for line in curve)]
+        lines: list[Styled] = [fitting(parts, width, "  ")]
+        if tally.commission:  # The rows below are before it, so they would not add up.
+            after = f"after {formats.money(tally.commission)} commission"
+            lines.append(Span(after if len(after) <= width else f"{after[:-6]}.", "muted"))
+        return [*lines, *(list(map(Span, line, tones)) for line in curve)]
+
+
+def _columns(width: int) -> list[Column]:
+    """A narrow pane leaves the selection to its border, rather than show two stubs."""
+    return [
+        Column(right=True, drop=5),
+        Column(shrink=6, grow=True, wants=22 if width >= _NARROW else 12),
+        Column(shrink=9, wants=16, drop=int(width < _NARROW)),
+        Column(right=True, drop=4),
+        Column(right=True, drop=3),
+        Column(drop=6),
+        Column(right=True),
+    ]
+
+
+def _pick(bet: Bet) -> str:
+    return f"{len(bet.legs)}-fold" if bet.market == "accumulator" else short_pick(bet)
 
 
 def _row(bet: Bet, formats: Formats, states: dict[str, EventState]) -> Row:
@@ -132,8 +147,8 @@ def _row(bet: Bet, formats: Formats, states: dict[str, EventState]) -> Row:
     settled = bet.profit is not None and bet.status is not Status.REVIEW
     cells: list[Styled] = [
         Span(day_text(bet.day), "muted"),
-        pairing(bet.legs[0].match) if len(bet.legs) == 1 else bet.title,
-        f"{len(bet.legs)}-fold" if bet.market == "accumulator" else short_pick(bet),
+        bet_title(bet),
+        _pick(bet),
         "" if bet.system else formats.odds(bet.price),
         Span(formats.money(bet.stake), "muted"),
         Span(bet.status if settled else "", "muted"),

@@ -7,7 +7,7 @@ from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.competitions.ties import aggregate
 from soccerbet_tui.core.markets.selections import AWAY, DRAW, HOME
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.tui.kit.columns import Column, Row, lay_out, natural_widths
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, lay_out, natural_widths
 from soccerbet_tui.tui.kit.formats import HELD_MARK
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans
@@ -78,8 +78,8 @@ def _rows(
             cells = [
                 Span("" if place else f"{day:%a}", "accent"),
                 _when(fixture, formats),
-                fixture.match.home,
-                fixture.match.away,
+                Name(fixture.match.home),
+                Name(fixture.match.away),
                 Span(_tie(fixture.match) or (fixture.match.league if mixed else ""), "muted"),
                 *_chances(fixture, bar),
                 _best_odds(fixture, formats),

@@ -7,7 +7,7 @@ from soccerbet_tui.core.markets.selections import Selection
 from soccerbet_tui.core.prices.books import short_title
 from soccerbet_tui.core.prices.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture, MarketRow
-from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, note
 from soccerbet_tui.tui.kit.formats import percent
 from soccerbet_tui.tui.kit.spans import Span, Styled, spans
 from soccerbet_tui.tui.main.tips import TipFormats
@@ -70,7 +70,7 @@ def _cells(row: MarketRow, marked: bool, formats: TipFormats) -> list[Styled]:
         Span(percent(row.market_probability), "muted"),
         Span(formats.odds(row.fair_odds), "muted"),
         Span(formats.odds(best.odds), f"strong {tone}") if best else "",
-        Span(short_title(best.book), "muted") if best else "",
+        Name(short_title(best.book), "muted") if best else "",
         formats.least_odds(row.min_odds),
         formats.edge(best) if best and best.tier is not Tier.VOID else "",
     ]

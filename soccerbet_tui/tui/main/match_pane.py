@@ -18,12 +18,12 @@ from soccerbet_tui.services.prices.providers import polymarket_hint
 from soccerbet_tui.services.week.rounds import Round, load_round
 from soccerbet_tui.services.worker.tasks import Task, named_task
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.columns import Column, Row, fit_names, note
 from soccerbet_tui.tui.kit.form import form_letters
 from soccerbet_tui.tui.kit.formats import pairing, percent
 from soccerbet_tui.tui.kit.jobs import Jobs
 from soccerbet_tui.tui.kit.rows import RowList
-from soccerbet_tui.tui.kit.spans import Span, Styled, fit_evenly, fitting, plain, spans
+from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fitting, plain, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
 from soccerbet_tui.tui.main import books, markets, model_rows, scores
 from soccerbet_tui.tui.main.keys import key_for
@@ -129,7 +129,7 @@ class MatchPane(Pane):
         # Unlike a league, a cup cannot be told from its clubs.
         start = "2" if competition(match.league).is_league else f"2 {match.league}:"
         # Textual would cut a long title from the right, through the time or the score.
-        names = fit_evenly(pairing(match), max(self.size.width - len(start + ending) - 7, 9))
+        names = fit_names(pairing(match), max(self.size.width - len(start + ending) - 7, 9))
         self.set_title(f"{start} {plain(names)}, {ending}")
         rows, columns, key = self._tab(fixture)
         self.list.has_cursor = self.tabs.active != "scores"
@@ -230,7 +230,9 @@ class MatchPane(Pane):
             figures = "{:.0%} / {:.0%}".format(*(min(max(p, 0.01), 0.99) for p in chances))
             aim = "win the cup" if fixture.match.round == FINAL else "qualify"
             tie.append((Span(f"to {aim} {figures}", "accent"), -1))
-        self.summary.show(*(fitting(line, room, "  ") for line in (tie, parts) if line))
+        lines = [fitting(line, room, "  ") for line in (tie, parts) if line]
+        # Alone, a line may wrap into the other's place.
+        self.summary.show(*([fit(line, room) for line in lines] if len(lines) > 1 else lines))
 
     def _record(self, fixture: Fixture) -> list[Styled]:
         """The calibration of the selection under the cursor, once a job has worked it out."""

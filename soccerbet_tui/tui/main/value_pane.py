@@ -11,7 +11,7 @@ from soccerbet_tui.core.prices.value import Judgement, Tier
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.tips import same_bet
 from soccerbet_tui.tips.track_record import PeriodStats, TrackRecord
-from soccerbet_tui.tui.kit.columns import Column, Row, note
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, note
 from soccerbet_tui.tui.kit.formats import (
     HELD_MARK,
     TIER_MARKS,
@@ -167,7 +167,7 @@ class ValuePane(Pane):
             pairing(match),
             Span(selection.title, mark.tone),
             formats.odds(judgement.odds),
-            Span(short_title(judgement.book), "muted"),
+            Name(short_title(judgement.book), "muted"),
             Span(formats.least_odds(judgement.min_odds), "muted"),
             formats.edge(judgement),
             [*placed, *stake] or (_NO_STAKE if judgement.tier is Tier.VALUE else ""),
