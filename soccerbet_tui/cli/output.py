@@ -3,21 +3,21 @@
 import csv
 import json
 import math
+import os
+import shutil
 import sys
-import unicodedata
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from fractions import Fraction
-from itertools import islice
 from typing import Any
 
 import click
 
 from soccerbet_tui.cli.columns import Columns, Kind, columns_of
+from soccerbet_tui.cli.tables import TextTable
 from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.money import format_money, plain_money
 from soccerbet_tui.core.prices.odds import format_odds
@@ -29,7 +29,6 @@ Row = Mapping[str, Any]
 MATCH_COLUMNS = columns_of("match_id league season date kickoff home away")
 RESULT_COLUMNS = columns_of("p_home p_draw p_away")
 
-_LINES_A_BLOCK = 2_000
 _TABLE_FORMATS = {
     Kind.COUNT: ",",
     Kind.NUMBER: ",.2f",
@@ -135,33 +134,22 @@ def _readable(value: Any, kind: Kind) -> str:
     return format(plain, _TABLE_FORMATS[kind])
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
-    return len(text) + wide - sum(bool(unicodedata.combining(c)) for c in text)
-
-
 def _print_table(columns: Columns, rows: Iterable[Row]) -> None:
-    # Not rich.Table: it takes minutes over a full cache, and cuts numbers to fit the terminal.
     lines = ([_readable(row.get(name), kind) for name, kind in columns.items()] for row in rows)
-    widths, blocks = list(map(_width, columns)), []
-    # No line can be printed until all are measured, so they wait packed.
-    while block := list(islice(lines, _LINES_A_BLOCK)):
-        cells = zip(widths, zip(*block, strict=True), strict=True)
-        widths = [max(width, *map(_width, column)) for width, column in cells]
-        blocks.append(zlib.compress(json.dumps(block).encode(), 1))
+    table = TextTable(columns, lines, _room())
+    for line in table.heading():
+        click.secho(line, bold=True)
+    sys.stdout.writelines(f"{line}\n" for line in table.body())
+    if table.left_out:
+        say(f"No room for {', '.join(table.left_out)}. Add `| less -S` to see all.")
 
-    def aligned(line: Iterable[str]) -> str:
-        cells = []
-        for cell, width, kind in zip(line, widths, columns.values(), strict=True):
-            padding = " " * (width - _width(cell))
-            cells.append(cell + padding if kind is Kind.TEXT else padding + cell)
-        return "  ".join(cells).rstrip()
 
-    click.secho(aligned(columns), bold=True)
-    for packed in blocks:
-        sys.stdout.writelines(f"{aligned(line)}\n" for line in json.loads(zlib.decompress(packed)))
+def _room() -> int:
+    """The terminal's width, or 0 for a pipe or a command that was given `--wide`."""
+    context = click.get_current_context(silent=True)
+    is_read = sys.stdout.isatty() or "COLUMNS" in os.environ
+    is_wide = context and context.params.get("wide")
+    return shutil.get_terminal_size().columns if is_read and not is_wide else 0
 
 
 def say(message: str) -> None:

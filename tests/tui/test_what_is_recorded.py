@@ -12,17 +12,9 @@ from soccerbet_tui.tui.slip.screen import SlipScreen
 from tests.ledgers import ASHFORD, CORBY, money, place
 from tests.tui.driving import drive_screen
 from tests.tui.test_slip import recorded
-from tests.tui.weekend import FRIDAY, opened, replaying, store_weekend
+from tests.tui.weekend import FRIDAY, opened
 
 HELD = ["enter"] * 7
-
-
-@pytest.fixture
-def friday(workspace):
-    store_weekend(workspace)
-    friday = replaying(workspace)
-    deposit(friday, "Bet365", 1000_00)
-    return friday
 
 
 def slip(workspace, *matches, book="betfair", odds="2.14"):

@@ -101,4 +101,6 @@ def reconcile(workspace: Workspace, balance: Money, account: str, note: str) -> 
 def statement(workspace: Workspace, account: str, limit: int | None) -> None:
     """List every entry, with the balance after it."""
     entries = reversed(accounts.statement(workspace, account, limit))
-    print_numbered(_STATEMENT_COLUMNS, (entry._asdict() for entry in entries))
+    spare = ("action_id", "account" * bool(account)) if is_table() else ()
+    columns = {name: kind for name, kind in _STATEMENT_COLUMNS.items() if name not in spare}
+    print_numbered(columns, (entry._asdict() for entry in entries))

@@ -32,6 +32,7 @@ from soccerbet_tui.core.ledger.rules import (
     parse_verdict,
     selection_or_text,
 )
+from soccerbet_tui.core.ledger.words import REASON_WORDS
 from soccerbet_tui.core.money import Money
 from soccerbet_tui.services.clubs.matches import find_match
 from soccerbet_tui.services.ledger import corrections
@@ -197,7 +198,7 @@ def review(
         {
             "bet_id": question.bet.bet_id,
             "leg": question.leg + 1,
-            "reason": question.reason,
+            "reason": REASON_WORDS[question.reason] if is_table() else question.reason,
             "question": question.text,
             "choices": "; ".join(f"{name}: {label}" for name, label in question.choices),
         }

@@ -46,6 +46,7 @@ _MODULES = {
 }
 _TABLE_LENGTH = 50
 _COLUMNS = columns_of("bet_id home away selection odds stake account status profit clv")
+_TABLE_COLUMNS = columns_of("bet_id match selection odds stake account status profit clv")
 _MORE_COLUMNS = columns_of("kind date placed_at league market model edge commission tags note")
 
 GivenLegs = tuple[tuple[str, str, Odds], ...]
@@ -243,10 +244,12 @@ def list_(
         rows.reverse()
     columns = _COLUMNS | _MORE_COLUMNS if wide else _COLUMNS
     if is_table():
+        columns = columns if wide else _TABLE_COLUMNS
         style = workspace.settings.odds_format
         if style != "decimal":
             columns = {**columns, "odds": Kind.TEXT}
         for row in rows:
+            row["match"] = " v ".join(filter(None, (row["home"], row["away"])))
             odds = Fraction(row["odds"]).limit_denominator(10**6)
             row["odds"] = odds if style == "decimal" else format_odds(odds, style)
             if row["kind"] != "back":

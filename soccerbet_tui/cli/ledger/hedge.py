@@ -6,7 +6,7 @@ from soccerbet_tui.cli.columns import columns_of
 from soccerbet_tui.cli.context import pass_workspace
 from soccerbet_tui.cli.ledger.options import AMOUNT, MONEY, NUMBER, ODDS, RATE, bet_argument, show
 from soccerbet_tui.cli.options import format_option
-from soccerbet_tui.cli.output import match_row, print_rows, say
+from soccerbet_tui.cli.output import is_table, match_row, print_rows, say
 from soccerbet_tui.core.money import Money
 from soccerbet_tui.core.prices.books import book_key, book_title
 from soccerbet_tui.core.prices.odds import Odds
@@ -76,10 +76,15 @@ def free(workspace: Workspace, amount: Money, account: str, limit: int) -> None:
     rows = [
         match_row(use.match)
         | use._asdict()
-        | {"book": book_title(use.book), "worth": round(use.rate * amount)}
+        | {
+            "match": use.match.title,
+            "book": book_title(use.book),
+            "worth": round(use.rate * amount),
+        }
         for use in free_bet_uses(workspace)
         if usable(use.book)
     ]
-    print_rows(_USE_COLUMNS, rows[:limit])
+    columns = columns_of("match_id match", _USE_COLUMNS) if is_table() else _USE_COLUMNS
+    print_rows(columns, rows[:limit])
     if not rows:
         say(limit_reached(workspace) or "No current prices are stored there. Try `sync`.")

@@ -48,11 +48,6 @@ class Venue(NamedTuple):
     def key(self) -> str:
         return letters(self.title)
 
-    @property
-    def brand(self) -> str:
-        """The same for all regional editions, such as Unibet and Unibet (NL)."""
-        return letters(self.title.partition(" (")[0])
-
 
 def _exchange(title: str, *spellings: str, ladder: Ladder = _BETFAIR_LADDER) -> Venue:
     return Venue(title, spellings, VenueKind.EXCHANGE, DEFAULT_COMMISSION, ladder)

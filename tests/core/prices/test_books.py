@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from soccerbet_tui.core.ledger.entries import account_key
-from soccerbet_tui.core.prices.books import VENUES, book_key, book_title, price_to_take, venue
+from soccerbet_tui.core.prices.books import VENUES, book_key, book_title, price_to_take
 
 
 def test_every_name_of_a_venue_leads_to_it_alone():
@@ -18,7 +18,6 @@ def test_a_plain_name_is_the_uk_edition_and_other_editions_stay_apart():
     assert book_key("betfred_uk") == book_key("Betfred (UK)") == book_key("Betfred")
     editions = [book_key(key) for key in ("unibet_uk", "unibet_nl", "unibet_fr")]
     assert list(map(book_title, editions)) == ["Unibet", "Unibet (NL)", "Unibet (FR)"]
-    assert {venue(key).brand for key in editions} == {"unibet"}
 
 
 def test_an_account_keeps_the_key_that_it_was_stored_under():

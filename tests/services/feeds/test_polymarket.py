@@ -2,29 +2,16 @@ from fractions import Fraction
 
 import pytest
 
-from soccerbet_tui.core.clock import parse_moment
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.markets.selections import HOME, parse_selection
 from soccerbet_tui.core.prices.value import Tier
 from soccerbet_tui.services.clubs.matches import find_match
-from soccerbet_tui.services.files.importing import import_files
 from soccerbet_tui.services.prices.live import refresh_free, sync_all_free
 from soccerbet_tui.services.prices.typed import note_prices
 from soccerbet_tui.services.week.rounds import load_fixture
 from soccerbet_tui.services.week.value import find_value
-from tests.polymarket_replies import FRIDAY, MATCH_ID, SEASON, finished, match, page, serve
+from tests.polymarket_replies import MATCH_ID, finished, match, page, serve
 from tests.server import reply
-
-
-@pytest.fixture
-def at(workspace, server):
-    def at(time):
-        return workspace.replaying(parse_moment(f"2026-02-07T{time}Z"))
-
-    import_files(at("09:00"), [("E0.csv", SEASON), ("fixtures.csv", FRIDAY)])
-    workspace.update_settings(polymarket=True, model="market", leagues=("E0",))
-    serve(server, match())
-    return at
 
 
 def fixture_of(workspace):

@@ -8,7 +8,6 @@ from soccerbet_tui.core.ledger.bets import Bet, Status
 from soccerbet_tui.core.ledger.entries import BetFilter, EntryKind, Movement
 from soccerbet_tui.core.prices.odds import parse_odds
 from soccerbet_tui.services.ledger import accounts, recording
-from soccerbet_tui.services.ledger.check import check
 from soccerbet_tui.services.ledger.corrections import (
     cash_out,
     edit_bet,
@@ -27,7 +26,6 @@ from tests.ledgers import (
     FRIDAY,
     leg,
     load,
-    load_fixtures,
     match_line,
     money,
     place,
@@ -38,11 +36,9 @@ from tests.ledgers import (
 
 
 @pytest.fixture
-def ws(workspace):
-    load_fixtures(workspace)
-    accounts.deposit(workspace, "Bet365", 1000_00)
-    yield workspace
-    assert check(workspace) == []
+def ws(ws):
+    accounts.deposit(ws, "Bet365", 1000_00)
+    return ws
 
 
 def warnings(ws, stake, **terms):

@@ -4,7 +4,6 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Status
 from soccerbet_tui.services.files.aliases import answer
 from soccerbet_tui.services.files.importing import import_files
-from soccerbet_tui.services.ledger.check import check
 from soccerbet_tui.services.ledger.corrections import edit_bet, reopen_bet, settle_by_hand
 from soccerbet_tui.services.ledger.recording import get_bet, ledger_token
 from soccerbet_tui.services.ledger.review import Decision, decide, review_queue
@@ -19,7 +18,6 @@ from tests.ledgers import (
     ASHFORD,
     CORBY,
     load,
-    load_fixtures,
     match_line,
     money,
     place,
@@ -32,13 +30,11 @@ WON, LOST = ("won", 110_00), ("lost", -100_00)
 
 
 @pytest.fixture
-def ws(workspace):
+def ws(ws):
     """Bet 1 is 100 on Ashford at 2.10, and it is now the Monday after."""
-    load_fixtures(workspace)
-    place(workspace)
-    travel(workspace, "2026-02-09T09:00")
-    yield workspace
-    assert check(workspace) == []
+    place(ws)
+    travel(ws, "2026-02-09T09:00")
+    return ws
 
 
 def result(ws, score, *where, **how):

@@ -8,7 +8,6 @@ import pytest
 
 from soccerbet_tui.core.ledger.bets import Leg
 from soccerbet_tui.services.clubs.matches import find_match
-from soccerbet_tui.services.ledger.check import check
 from soccerbet_tui.services.ledger.corrections import reopen_bet
 from soccerbet_tui.services.ledger.exporting import write_ledger
 from soccerbet_tui.services.ledger.history_import import import_history
@@ -17,18 +16,11 @@ from soccerbet_tui.services.ledger.review import Decision, decide, review_queue
 from soccerbet_tui.services.ledger.settlement import settle, type_score
 from soccerbet_tui.services.ledger.undo import undo
 from soccerbet_tui.services.workspace import Workspace
-from tests.ledgers import ASHFORD, CORBY, load_fixtures, place, place_legs, state, travel
+from tests.ledgers import ASHFORD, CORBY, place, place_legs, state, travel
 from tests.listings import store_matches
 
 WON, LOST, REVIEW = ("won", 110_00), ("lost", -100_00), ("review", None)
 HEADER = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HTHG,HTAG,HC,AC,HY,AY,HR,AR"
-
-
-@pytest.fixture
-def ws(workspace):
-    load_fixtures(workspace)
-    yield workspace
-    assert check(workspace) == []
 
 
 def result(ws, corners="7,3", reds="0,0", half="0,1", yellows="2,2"):

@@ -12,7 +12,6 @@ from soccerbet_tui.core.identity.reports import Listing, MatchReport, Source
 from soccerbet_tui.core.ledger.settlement import with_score
 from soccerbet_tui.core.probability.grid import Chances
 from soccerbet_tui.services.files.importing import import_listings
-from soccerbet_tui.services.ledger.check import check
 from soccerbet_tui.services.ledger.recording import get_bet
 from soccerbet_tui.services.ledger.review import Decision, decide, review_queue
 from soccerbet_tui.services.ledger.settlement import settle
@@ -22,7 +21,6 @@ from tests.ledgers import (
     ASHFORD,
     CORBY,
     load,
-    load_fixtures,
     match_line,
     money,
     place,
@@ -30,13 +28,6 @@ from tests.ledgers import (
     state,
     travel,
 )
-
-
-@pytest.fixture
-def ws(workspace):
-    load_fixtures(workspace)
-    yield workspace
-    assert check(workspace) == []
 
 
 def result(ws, score="2-1"):

@@ -2,28 +2,20 @@ from fractions import Fraction
 
 import pytest
 
-from soccerbet_tui.core.clock import parse_moment
 from soccerbet_tui.core.ledger.bets import Leg, Status
 from soccerbet_tui.core.markets.selections import HOME
 from soccerbet_tui.services.clubs.matches import find_match
-from soccerbet_tui.services.files.importing import import_files
 from soccerbet_tui.services.ledger.accounts import deposit
 from soccerbet_tui.services.ledger.recording import draft_bet, list_bets, place_bet
 from soccerbet_tui.services.prices.typed import note_prices
 from soccerbet_tui.services.watch.rounds import watch_once
-from tests.polymarket_replies import FRIDAY, MATCH_ID, SEASON, finished, match, page, serve
+from tests.polymarket_replies import MATCH_ID, finished, match, page, serve
 from tests.server import reply
 
 
 @pytest.fixture
-def at(workspace, server):
-    def at(time):
-        return workspace.replaying(parse_moment(f"2026-02-07T{time}Z"))
-
-    import_files(at("09:00"), [("E0.csv", SEASON), ("fixtures.csv", FRIDAY)])
-    workspace.update_settings(polymarket=True, model="market", leagues=("E0",))
+def at(at):
     deposit(at("09:00"), "Bet365", 1000_00)
-    serve(server, match())
     return at
 
 
