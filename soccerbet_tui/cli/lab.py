@@ -20,7 +20,7 @@ from soccerbet_tui.cli.options import (
 from soccerbet_tui.cli.output import (
     MATCH_COLUMNS,
     RESULT_COLUMNS,
-    Row,
+    OutputRow,
     match_row,
     print_rows,
     progress_line,
@@ -221,7 +221,7 @@ def summary_row(summary: Summary) -> dict[str, Any]:
     return row | {name: hundredths(row[name]) for name in amounts if row[name] is not None}
 
 
-def _betting(backtest: Betting, view: str | None) -> tuple[Columns, Iterable[Row]]:
+def _betting(backtest: Betting, view: str | None) -> tuple[Columns, Iterable[OutputRow]]:
     if view is None:
         return SUMMARY_COLUMNS, [summary_row(backtest.summary)]
     if view == "bets":
@@ -242,7 +242,7 @@ def _betting(backtest: Betting, view: str | None) -> tuple[Columns, Iterable[Row
     )
 
 
-def _diagnostic(replay: Replay, view: str) -> tuple[Columns, Iterable[Row]]:
+def _diagnostic(replay: Replay, view: str) -> tuple[Columns, Iterable[OutputRow]]:
     if view == "scores":
         scores = replay.scores().items()
         return SCORE_COLUMNS, ({"model": name, **each._asdict()} for name, each in scores)

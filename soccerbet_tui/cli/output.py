@@ -24,7 +24,7 @@ from soccerbet_tui.core.prices.odds import format_odds
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.text import as_spreadsheet_text, clean
 
-Row = Mapping[str, Any]
+OutputRow = Mapping[str, Any]
 
 MATCH_COLUMNS = columns_of("match_id league season date kickoff home away")
 RESULT_COLUMNS = columns_of("p_home p_draw p_away")
@@ -43,7 +43,7 @@ class Report:
     """What a command would have printed."""
 
     columns: Columns = field(default_factory=dict)
-    rows: list[Row] = field(default_factory=list)
+    rows: list[OutputRow] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
 
 
@@ -74,7 +74,7 @@ def is_table() -> bool:
     return output_format() == "table"
 
 
-def print_rows(columns: Columns, rows: Iterable[Row]) -> None:
+def print_rows(columns: Columns, rows: Iterable[OutputRow]) -> None:
     """A value that a row lacks, or that is None or NaN, is missing."""
     if report := _report.get():
         report.columns = {**report.columns, **columns}
@@ -134,7 +134,7 @@ def _readable(value: Any, kind: Kind) -> str:
     return format(plain, _TABLE_FORMATS[kind])
 
 
-def _print_table(columns: Columns, rows: Iterable[Row]) -> None:
+def _print_table(columns: Columns, rows: Iterable[OutputRow]) -> None:
     lines = ([_readable(row.get(name), kind) for name, kind in columns.items()] for row in rows)
     table = TextTable(columns, lines, _room())
     for line in table.heading():

@@ -15,7 +15,7 @@ from soccerbet_tui.cli.options import (
     league_option,
     model_option,
 )
-from soccerbet_tui.cli.output import Row, match_row, print_rows, say
+from soccerbet_tui.cli.output import OutputRow, match_row, print_rows, say
 from soccerbet_tui.core.competitions.games import Game, clubs_of
 from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.services.clubs import page
@@ -103,7 +103,7 @@ def club_command(
         print_numbered(_BET_COLUMNS, map(_bet_row, page.club_bets(workspace, club)))
 
 
-def _figure_rows(found: Research) -> Iterable[Row]:
+def _figure_rows(found: Research) -> Iterable[OutputRow]:
     home, away = (form.figures for form in found.clubs)
     for name in home:
         yield {
@@ -114,7 +114,7 @@ def _figure_rows(found: Research) -> Iterable[Row]:
         }
 
 
-def _game_row(game: Game) -> Row:
+def _game_row(game: Game) -> OutputRow:
     return {
         **match_row(game.match),
         **dict(zip(_CHANCES, game.own_chances or (), strict=False)),
@@ -128,6 +128,6 @@ def _game_row(game: Game) -> Row:
     }
 
 
-def _bet_row(bet: Bet) -> Row:
+def _bet_row(bet: Bet) -> OutputRow:
     named = {"date": bet.day, "match": bet.title, "selection": bet.pick, "odds": bet.price}
     return {name: getattr(bet, name) for name in _BET_COLUMNS.keys() - named} | named

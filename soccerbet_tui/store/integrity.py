@@ -10,7 +10,7 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.ledger.commission import share_commission
 from soccerbet_tui.store.database import Database
-from soccerbet_tui.store.ledger.bet_rows import Row, bet_cash, bet_row, leg_rows
+from soccerbet_tui.store.ledger.bet_rows import SqlRow, bet_cash, bet_row, leg_rows
 from soccerbet_tui.store.ledger.bet_versions import decode
 from soccerbet_tui.store.ledger.tallies import SETTLED_DAY, SUMS
 
@@ -95,7 +95,7 @@ def _bet_faults(records: Database) -> Iterator[str]:
         "GROUP BY 1, 2, 3 HAVING sum(amount) != 0"
     ):
         cash[bet_id][account, kind] = amount
-    legs: dict[int, list[Row]] = defaultdict(list)
+    legs: dict[int, list[SqlRow]] = defaultdict(list)
     for row in records.connection.execute("SELECT * FROM legs ORDER BY bet_id, place"):
         legs[row[0]].append(row)
     newest = records.connection.execute(
@@ -118,7 +118,7 @@ def _bet_faults(records: Database) -> Iterator[str]:
             yield f"The commission on the market of bet {market[0].bet_id} is wrong."
 
 
-def _is_listed_rightly(bet: Bet, version_id: int, listed: Row, legs: list[Row]) -> bool:
+def _is_listed_rightly(bet: Bet, version_id: int, listed: SqlRow, legs: list[SqlRow]) -> bool:
     if bet.removed:
         return listed[0] is None and not legs
     return _same(listed, bet_row(bet, version_id)) and legs == leg_rows(bet)

@@ -5,15 +5,17 @@ from typing import Literal
 
 from soccerbet_tui.store.database import Database
 
-Kind = Literal["column", "word"]
+MappingKind = Literal["column", "word"]
 
 
-def read_mapping(records: Database, header: str, kind: Kind) -> dict[str, str]:
+def read_mapping(records: Database, header: str, kind: MappingKind) -> dict[str, str]:
     query = "SELECT name, meaning FROM import_mappings WHERE header = ? AND kind = ?"
     return dict(records.query(query, (header, kind)))
 
 
-def replace_mapping(records: Database, header: str, kind: Kind, pairs: Mapping[str, str]) -> None:
+def replace_mapping(
+    records: Database, header: str, kind: MappingKind, pairs: Mapping[str, str]
+) -> None:
     with records.transaction() as connection:
         connection.execute(
             "DELETE FROM import_mappings WHERE header = ? AND kind = ?", (header, kind)

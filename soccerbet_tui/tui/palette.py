@@ -17,7 +17,7 @@ from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.themes import THEMES
 from soccerbet_tui.tui.main.keys import WEEK_KEYS
 
-Command = tuple[str, str, Callable[[], object]]  # What it does, its keys, and how to run it.
+PaletteEntry = tuple[str, str, Callable[[], object]]  # What it does, its keys, and how to run it.
 
 
 def open_palette(main: BaseScreen) -> None:
@@ -39,13 +39,13 @@ def _guarded(app: BaseApp, command: Callable[[], object]) -> None:
         command()
 
 
-def _bound(app: BaseApp, main: BaseScreen) -> list[Command]:
+def _bound(app: BaseApp, main: BaseScreen) -> list[PaletteEntry]:
     def act(action: str, node: DOMNode) -> None:
         if node is main:
             app.go_home()
         app.call_later(app.run_action, action, node)
 
-    commands: list[Command] = [
+    commands: list[PaletteEntry] = [
         (each.text, each.keys, partial(act, each.binding.action, each.node))
         for each in sorted(shortcuts(app), key=lambda each: group_order(each.binding))
         if group_of(each.binding) != "list" and each.binding.action != "palette"
@@ -57,7 +57,7 @@ def _bound(app: BaseApp, main: BaseScreen) -> list[Command]:
     return commands
 
 
-def _unbound(app: BaseApp, main: BaseScreen) -> list[Command]:
+def _unbound(app: BaseApp, main: BaseScreen) -> list[PaletteEntry]:
     def use_theme(name: str) -> None:
         app.workspace.update_settings(theme=name)
         app.data_changed()

@@ -9,7 +9,7 @@ import click
 from soccerbet_tui.cli.columns import Columns, Kind
 from soccerbet_tui.cli.context import pass_workspace
 from soccerbet_tui.cli.options import Command, Parsed, from_option, to_option, with_options
-from soccerbet_tui.cli.output import Row, is_table, print_rows, say
+from soccerbet_tui.cli.output import OutputRow, is_table, print_rows, say
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Status
 from soccerbet_tui.core.ledger.entries import BetFilter, Receipt
@@ -50,7 +50,7 @@ def show(receipt: Receipt) -> None:
         say(f"Warning: {warning}")
 
 
-def print_numbered(columns: Columns, rows: Iterable[Row]) -> None:
+def print_numbered(columns: Columns, rows: Iterable[OutputRow]) -> None:
     """`print_rows`, with ids shown as they are typed: 1042, not 1,042."""
     if is_table():
         columns = {x: Kind.TEXT if x.endswith("_id") else kind for x, kind in columns.items()}

@@ -12,7 +12,7 @@ from soccerbet_tui.core.competitions.catalogue import (
 from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.competitions.standings import WIN_POINTS, result_letter
 
-Pair = tuple[float, float]
+FigurePair = tuple[float, float]
 Figures = dict[str, float | None]
 
 COUNTED = ("goals", "xg", "shots", "shots_on_target", "corners", "cards")
@@ -46,7 +46,7 @@ def clubs_of(match: Match) -> tuple[Club, Club]:
 class Game(NamedTuple):
     match: Match
     side: int  # 0 if the club is the home side.
-    statistics: Mapping[str, Pair]  # Home, then away.
+    statistics: Mapping[str, FigurePair]  # Home, then away.
     chances: Sequence[float] | None = None  # Of home, draw and away: at the close, if it is over.
 
     @property
@@ -89,11 +89,11 @@ class Game(NamedTuple):
         win, draw, _ = self.own_chances
         return self.points - WIN_POINTS * win - draw
 
-    def pair(self, name: str) -> Pair:
+    def pair(self, name: str) -> FigurePair:
         """One of `COUNTED`, for and against. NaN where it is unknown."""
         known = self.statistics
         if name == "goals":
-            pair: Pair = self.match.score or _UNKNOWN
+            pair: FigurePair = self.match.score or _UNKNOWN
         elif name == "cards":
             yellows, reds = known.get("yellows", _UNKNOWN), known.get("reds", _UNKNOWN)
             pair = yellows[0] + reds[0], yellows[1] + reds[1]

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from soccerbet_tui.core.ledger.row_facts import Record, RowFacts
+from soccerbet_tui.core.ledger.row_facts import BetOrMovement, RowFacts
 
 
 @dataclass(eq=False, slots=True)
 class RowToPair:
     """A row of the file, a row of an earlier one, or something recorded by hand."""
 
-    record: Record
+    record: BetOrMovement
     facts: RowFacts
     row_key: str
     identified: bool = False  # Its key comes from a bookmaker's id, or from an export.

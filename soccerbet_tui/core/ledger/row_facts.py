@@ -9,7 +9,7 @@ from soccerbet_tui.core.money import Money, format_money
 from soccerbet_tui.core.prices.odds import Odds, format_odds
 from soccerbet_tui.core.settings.settings import Settings
 
-Record = Bet | Movement
+BetOrMovement = Bet | Movement
 
 _NO_TIME = time(12)  # What a row with only a date is given.
 
@@ -31,7 +31,7 @@ class RowFacts(NamedTuple):
     tags: tuple[str, ...]
 
 
-def facts_of(record: Record, zone: tzinfo | None) -> RowFacts:
+def facts_of(record: BetOrMovement, zone: tzinfo | None) -> RowFacts:
     account = account_key(record.account)
     if isinstance(record, Movement):
         day, clock = _local(record.at, zone)
@@ -59,7 +59,7 @@ def _local(moment: datetime, zone: tzinfo | None) -> tuple[date, time | None]:
     return local.date(), None if local.time() == _NO_TIME else time(local.hour, local.minute)
 
 
-def describe_facts(record: Record, settings: Settings) -> dict[str, str]:
+def describe_facts(record: BetOrMovement, settings: Settings) -> dict[str, str]:
     """Each fact as a user reads it."""
     facts = facts_of(record, settings.zone)
     words = {
@@ -83,7 +83,7 @@ def describe_facts(record: Record, settings: Settings) -> dict[str, str]:
     }
 
 
-def describe_record(record: Record, settings: Settings) -> str:
+def describe_record(record: BetOrMovement, settings: Settings) -> str:
     """`2026-02-07 Ashford v Belmont, Home, £10.00 at 2.10 with Bet365`."""
     wording = "{date} {match} of {stake}, {account}"
     if isinstance(record, Bet):

@@ -13,7 +13,7 @@ from soccerbet_tui.core.prices.odds import OddsFormat
 from soccerbet_tui.core.settings.settings import MarginMethod, Settings
 from soccerbet_tui.core.text import clean, quoted
 
-Reader = Callable[[Any], Any]
+SettingReader = Callable[[Any], Any]
 
 _SCHEME = "[A-Za-z0-9]{2,20}://"
 
@@ -34,7 +34,7 @@ def _text(value: object) -> str:
     return clean(value)
 
 
-def _choice(choices: tuple[str, ...]) -> Reader:
+def _choice(choices: tuple[str, ...]) -> SettingReader:
     def read(value: object) -> str:
         if (choice := _text(value).casefold()) not in choices:
             raise UserError(f"Choose {', '.join(choices)}.")
@@ -43,7 +43,7 @@ def _choice(choices: tuple[str, ...]) -> Reader:
     return read
 
 
-def _list_of(read: Reader) -> Reader:
+def _list_of(read: SettingReader) -> SettingReader:
     def read_all(value: Any) -> tuple[str, ...]:
         items = value if isinstance(value, list | tuple) else _text(value).split(",")
         return tuple(dict.fromkeys(read(_text(item)) for item in items if _text(item)))
@@ -51,7 +51,7 @@ def _list_of(read: Reader) -> Reader:
     return read_all
 
 
-def _table_of(read_key: Reader, read_value: Reader) -> Reader:
+def _table_of(read_key: SettingReader, read_value: SettingReader) -> SettingReader:
     def read_all(value: Any) -> dict[str, Any]:
         if isinstance(value, str):
             value = dict(pair.partition("=")[::2] for pair in value.split(",") if pair.strip())
@@ -62,7 +62,7 @@ def _table_of(read_key: Reader, read_value: Reader) -> Reader:
     return read_all
 
 
-def _optional(read: Reader) -> Reader:
+def _optional(read: SettingReader) -> SettingReader:
     return lambda value: None if str(value).strip().casefold() in ("", "none") else read(value)
 
 
@@ -118,7 +118,7 @@ def parse_commission(value: object) -> float:
 
 _LIMITS = ("weekly_stake_limit", "monthly_stake_limit", "weekly_loss_limit", "monthly_loss_limit")
 AMOUNT_SETTINGS = ("stake_unit", *_LIMITS)
-_READERS: dict[str, Reader] = {
+_READERS: dict[str, SettingReader] = {
     "currency": _currency,
     "odds_format": _choice(get_args(OddsFormat)),
     "timezone": _timezone,

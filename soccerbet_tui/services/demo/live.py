@@ -26,7 +26,7 @@ _NOISE = 0.004  # In probability.
 _COLUMNS = {(Market.RESULT, 0.0): ("H", "D", "A"), (Market.TOTALS, 2.5): (">2.5", "<2.5")}
 _BREAK = 15  # Minutes.
 
-Row = dict[str, str]
+FeedRow = dict[str, str]
 
 
 def simulated_snapshots(workspace: Workspace, leagues: Sequence[str]) -> Iterator[Snapshot]:
@@ -60,7 +60,7 @@ def simulated_snapshots(workspace: Workspace, leagues: Sequence[str]) -> Iterato
             yield Snapshot(POLYMARKET, league, at, coming, started)
 
 
-def _event(match: Match, row: Row, opened: datetime, at: datetime) -> LiveEvent:
+def _event(match: Match, row: FeedRow, opened: datetime, at: datetime) -> LiveEvent:
     kickoff = cutoff.starts_at(match.date, match.kickoff)
     event = LiveEvent(match.match_id, match.league, match.home, match.away, kickoff)
     if kickoff <= at:
@@ -81,12 +81,12 @@ def _event(match: Match, row: Row, opened: datetime, at: datetime) -> LiveEvent:
     return event
 
 
-def _fair(row: Row, prefix: str, names: Sequence[str]) -> list[float]:
+def _fair(row: FeedRow, prefix: str, names: Sequence[str]) -> list[float]:
     implied = [1 / float(row[prefix + name]) for name in names]
     return [each / sum(implied) for each in implied]
 
 
-def _score(match: Match, row: Row, elapsed: int) -> LiveScore:
+def _score(match: Match, row: FeedRow, elapsed: int) -> LiveScore:
     """The simulated goals of each half, at minutes that never change."""
     minute = min(elapsed if elapsed <= 45 else max(elapsed - _BREAK, 45), 90)
     chance, goals = random.Random(match.match_id), []

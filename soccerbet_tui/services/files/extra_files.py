@@ -21,14 +21,14 @@ from soccerbet_tui.store.rosters import roster_files, save_rosters
 
 _NAMED = 4
 
-Outcome = tuple[str, list[str]]  # A summary, and notes.
+SummaryAndNotes = tuple[str, list[str]]  # A summary, and notes.
 
 
 def recognises(table: Table, league: str) -> bool:
     return xg.recognises(table, league) or players.recognises(table)
 
 
-def import_table(workspace: Workspace, table: Table, options: ImportOptions) -> Outcome:
+def import_table(workspace: Workspace, table: Table, options: ImportOptions) -> SummaryAndNotes:
     code_of = league_reader(workspace, options.league)
     if xg.recognises(table):
         rows, left_out = xg.read_xg(table, options.dates)
@@ -50,7 +50,7 @@ def _refuse_if_empty(rows: Sequence[object], left_out: LeftOut) -> None:
         raise UserError(". ".join(["It has no usable row", *left_out.describe()]) + ".")
 
 
-def _import_xg(workspace: Workspace, rows: Sequence[XgRow]) -> Outcome:
+def _import_xg(workspace: Workspace, rows: Sequence[XgRow]) -> SummaryAndNotes:
     store_xg(workspace, rows)
     unjoined = unjoined_matches(workspace, rows)
     stored = stored_leagues(workspace.cache)
@@ -66,7 +66,9 @@ def _import_xg(workspace: Workspace, rows: Sequence[XgRow]) -> Outcome:
     return f"{rows[0].publisher} {held} for {count}, {joined:,} joined".strip(), notes
 
 
-def _import_players(workspace: Workspace, rosters: Sequence[Roster], redated: bool) -> Outcome:
+def _import_players(
+    workspace: Workspace, rosters: Sequence[Roster], redated: bool
+) -> SummaryAndNotes:
     file, today = rosters[0].file, workspace.clock.today()
     earlier = [day for digest, day, _ in roster_files(workspace.cache) if digest == file]
     # An undated file that comes again was known from the first time.

@@ -14,7 +14,7 @@ from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.evaluation.claims import scored_claims
 from soccerbet_tui.services.forecasts.history import forecast_span, spans_for
 from soccerbet_tui.services.forecasts.model_choice import ModelChoice, inputs_fingerprint
-from soccerbet_tui.services.forecasts.spans import Span
+from soccerbet_tui.services.forecasts.spans import HistoryPart
 from soccerbet_tui.services.worker.sharing import Part, share
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
@@ -105,7 +105,7 @@ def _tally(
 def _tally_span(
     workspace: Workspace,
     choice: ModelChoice,
-    span: Span,
+    span: HistoryPart,
     seasons: Sequence[_Season],
     progress: Progress = silent,
 ) -> dict[_Season, list[RoundTally]]:

@@ -27,7 +27,7 @@ from soccerbet_tui.services.forecasts.model_choice import (
     inputs_fingerprint,
     with_other_divisions,
 )
-from soccerbet_tui.services.forecasts.spans import Span, split
+from soccerbet_tui.services.forecasts.spans import HistoryPart, split
 from soccerbet_tui.services.worker.sharing import Part, share
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
@@ -63,11 +63,11 @@ def spans_for(
     leagues: Collection[str],
     first: date | None,
     last: date | None,
-) -> list[Span]:
+) -> list[HistoryPart]:
     """A user's own model may exist only in this process, so it gets one span."""
     if choice.info.is_built_in:
         return split(workspace, leagues, first, last)
-    return [Span(tuple(leagues), first or date.min, last or date.max)]
+    return [HistoryPart(tuple(leagues), first or date.min, last or date.max)]
 
 
 def in_date_order(
@@ -82,7 +82,7 @@ def in_date_order(
 def forecast_span(
     workspace: Workspace,
     choice: ModelChoice,
-    span: Span,
+    span: HistoryPart,
     progress: Progress = silent,
     with_prices: bool = True,
     only_priced: bool = False,

@@ -14,7 +14,7 @@ from soccerbet_tui.store.matches import seasons_of
 _MATCHES_A_SPAN = 9_000  # Each span also reads the seasons before it, so smaller ones waste more.
 
 
-class Span(NamedTuple):
+class HistoryPart(NamedTuple):
     leagues: tuple[str, ...]
     first: date
     last: date
@@ -24,17 +24,19 @@ class Span(NamedTuple):
 
 def split(
     workspace: Workspace, leagues: Collection[str], first: date | None, last: date | None
-) -> list[Span]:
+) -> list[HistoryPart]:
     """By rating pool, then by whole seasons. There is always at least one."""
     pools: dict[str, list[str]] = defaultdict(list)
     for code in dict.fromkeys(leagues):
         pools[competition(code).rating_pool].append(code)
     dates = first or date.min, last or date.max
     spans = [span for codes in pools.values() for span in _spans(workspace, tuple(codes), *dates)]
-    return spans or [Span(tuple(leagues), *dates)]
+    return spans or [HistoryPart(tuple(leagues), *dates)]
 
 
-def _spans(workspace: Workspace, codes: tuple[str, ...], first: date, last: date) -> Iterator[Span]:
+def _spans(
+    workspace: Workspace, codes: tuple[str, ...], first: date, last: date
+) -> Iterator[HistoryPart]:
     by_year: dict[int, list[SeasonSpan]] = defaultdict(list)
     for code in codes:
         for season in seasons_of(workspace.cache, code):
@@ -46,7 +48,7 @@ def _spans(workspace: Workspace, codes: tuple[str, ...], first: date, last: date
     for piece in range(count):
         own = years[len(years) * piece // count : len(years) * (piece + 1) // count]
         seasons = [season for year in own for season in by_year[year]]
-        yield Span(
+        yield HistoryPart(
             codes,
             max(first, min(season.first for season in seasons)),
             min(last, max(season.last for season in seasons)),

@@ -16,7 +16,7 @@ from soccerbet_tui.evaluation.placed_bets import Bets, settle
 from soccerbet_tui.evaluation.rules import choose
 from soccerbet_tui.services.forecasts.history import forecast_span, in_date_order
 from soccerbet_tui.services.forecasts.model_choice import ModelChoice, choose_model
-from soccerbet_tui.services.forecasts.spans import Span, split
+from soccerbet_tui.services.forecasts.spans import HistoryPart, split
 from soccerbet_tui.services.lab.backtest import (
     Betting,
     Records,
@@ -56,7 +56,7 @@ def run_betting(workspace: Workspace, trial: Trial, progress: Progress = silent)
     return Betting(replay, bets, coverage)
 
 
-def _cutoffs(spans: Sequence[Span]) -> set[int]:
+def _cutoffs(spans: Sequence[HistoryPart]) -> set[int]:
     dates = {(span.first, span.last) for span in spans if span.matches}
     days = (range(first.toordinal(), last.toordinal() + 1) for first, last in dates)
     return set(map(cutoff_day, set().union(*days)))
@@ -66,7 +66,7 @@ def _pick(
     workspace: Workspace,
     trial: Trial,
     choice: ModelChoice,
-    span: Span,
+    span: HistoryPart,
     records: Records,
     progress: Progress = silent,
 ) -> _Picks:

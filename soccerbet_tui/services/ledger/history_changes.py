@@ -8,7 +8,7 @@ from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.ledger.entries import EntryKind, Movement, account_key
 from soccerbet_tui.core.ledger.pairing import Pair, RowToPair, pair_rows
 from soccerbet_tui.core.ledger.row_facts import (
-    Record,
+    BetOrMovement,
     RowFacts,
     describe_facts,
     describe_record,
@@ -44,7 +44,7 @@ _FIELDS = {
 class Edit(NamedTuple):
     old: RowToPair
     new: RowToPair
-    standing: Record  # As the ledger has it now.
+    standing: BetOrMovement  # As the ledger has it now.
     differing: list[str]  # Names of facts.
 
 
@@ -52,7 +52,7 @@ class Edit(NamedTuple):
 class Comparison:
     sheet: int  # The earlier sheet that the file is a version of, or 0.
     added: list[RowToPair]
-    missing: list[tuple[RowToPair, Record]]  # Each with its record as it stands.
+    missing: list[tuple[RowToPair, BetOrMovement]]  # Each with its record as it stands.
     known: list[Pair] = field(default_factory=list)  # The ledger needs no change.
     filled_in: list[Edit] = field(default_factory=list)  # Results of pending rows, and remarks.
     edited: list[Edit] = field(default_factory=list)  # The user must say what these mean.
@@ -69,7 +69,7 @@ class Comparison:
 def compare(workspace: Workspace, history: History, file: str) -> Comparison:
     """Call it within a snapshot or a transaction."""
     records, zone = workspace.records, workspace.settings.zone
-    ledger: dict[str, Record] = {x.key: x for x in standing_movements(records)}
+    ledger: dict[str, BetOrMovement] = {x.key: x for x in standing_movements(records)}
     ledger |= {bet.key: bet for bet in every_bet(records)}
     removed, imported = removed_keys(records), standing_rows(records)
     earlier = []
@@ -84,7 +84,7 @@ def compare(workspace: Workspace, history: History, file: str) -> Comparison:
         if key in by_hand
     ]
 
-    given: list[Record] = [*history.bets, *history.movements]
+    given: list[BetOrMovement] = [*history.bets, *history.movements]
     rows = [RowToPair(x, _facts(x, zone), x.key, x.key in history.identified) for x in given]
     # An export gives the ledger's own keys, which an edited row's key no longer is.
     exported = {row.row_key for row in rows if row.identified} - {x.row_key for x in earlier}
@@ -102,7 +102,7 @@ def compare(workspace: Workspace, history: History, file: str) -> Comparison:
     return comparison
 
 
-def _facts(record: Record, zone: tzinfo | None) -> RowFacts:
+def _facts(record: BetOrMovement, zone: tzinfo | None) -> RowFacts:
     """A selection that was stored as text, before we knew its market, is the same selection."""
     facts = facts_of(record, zone)
     if isinstance(record, Movement) or not isinstance(text := record.legs[0].selection, str):
@@ -115,7 +115,9 @@ def _facts(record: Record, zone: tzinfo | None) -> RowFacts:
     return facts._replace(selection=str(known).casefold())
 
 
-def _sort_pair(workspace: Workspace, into: Comparison, pair: Pair, standing: Record | None) -> None:
+def _sort_pair(
+    workspace: Workspace, into: Comparison, pair: Pair, standing: BetOrMovement | None
+) -> None:
     old, new, certain = pair
     if standing is None or (isinstance(standing, Movement) and _is_adjustment(standing)):
         into.known.append(pair)  # A removed bet stays out, and a reconcile is sized here.

@@ -8,7 +8,7 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.ledger.entries import EntryKind, Movement
 from soccerbet_tui.core.ledger.pairing import RowToPair
-from soccerbet_tui.core.ledger.row_facts import Record
+from soccerbet_tui.core.ledger.row_facts import BetOrMovement
 from soccerbet_tui.core.ledger.rules import checked_moment, short_text
 from soccerbet_tui.core.ledger.settlement import dated
 from soccerbet_tui.core.ledger.words import describe_state
@@ -44,8 +44,8 @@ class HistoryReport:
     bets: list[Bet] = field(default_factory=list)
     movements: list[Movement] = field(default_factory=list)
     finished: list[Bet] = field(default_factory=list)  # They gained a result or a remark.
-    replaced: list[Record] = field(default_factory=list)  # As they now stand.
-    removed: list[Record] = field(default_factory=list)
+    replaced: list[BetOrMovement] = field(default_factory=list)  # As they now stand.
+    removed: list[BetOrMovement] = field(default_factory=list)
     kept: int = 0  # No longer in the file, but left in the ledger.
     known: int = 0
     changes: list[str] = field(default_factory=list)  # What `--changes` answered.
@@ -237,7 +237,7 @@ class _Plan:
         else:
             self.report.movements.append(record)
 
-    def _enter(self, row: RowToPair, sheet: int) -> Record:
+    def _enter(self, row: RowToPair, sheet: int) -> BetOrMovement:
         key = new_key() if row.row_key in self._keys_in_use else row.row_key
         place = sheet or self._sheet, self._file
         self._rows.append(ImportedRow(key, row.row_key, row.identified, *place, bet=None))
@@ -248,7 +248,7 @@ class _Plan:
         self._movements.append(record._replace(key=key, note=short_text(record.note, "note")))
         return self._movements[-1]
 
-    def _revise(self, edit: Edit) -> Record:
+    def _revise(self, edit: Edit) -> BetOrMovement:
         old, new, standing, differing = edit
         if isinstance(standing, Bet) and isinstance(new.record, Bet):
             self._note(new, old.key, old.sheet)
@@ -257,7 +257,7 @@ class _Plan:
         self._remove(old, standing)
         return self._enter(new, old.sheet)
 
-    def _remove(self, row: RowToPair, record: Record) -> None:
+    def _remove(self, row: RowToPair, record: BetOrMovement) -> None:
         self._note(row, row.key, row.sheet)
         if isinstance(record, Bet):
             self._bets.append(replace(record, removed=True))

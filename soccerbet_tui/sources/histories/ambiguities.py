@@ -14,7 +14,7 @@ from soccerbet_tui.core.questions import ImportAnswer, Question
 from soccerbet_tui.core.text import listed, quoted
 from soccerbet_tui.sources.histories.columns import is_result_word, is_side_word, mostly
 from soccerbet_tui.sources.histories.layouts import ENGLISH, plain_heading
-from soccerbet_tui.sources.histories.rows import MONEY_FIELDS, Row, is_same_ticket
+from soccerbet_tui.sources.histories.rows import MONEY_FIELDS, SheetRow, is_same_ticket
 from soccerbet_tui.sources.histories.text import SCORE
 from soccerbet_tui.sources.histories.words import KINDS, RESULTS, word_key
 from soccerbet_tui.sources.tables.cells import parse_number
@@ -31,7 +31,7 @@ _FEWEST_RETURNS = 4
 _SAMPLE = 300
 
 
-def settle_odds_format(rows: Sequence[Row], given: str) -> None:
+def settle_odds_format(rows: Sequence[SheetRow], given: str) -> None:
     """A spreadsheet drops the plus from American odds, and turns 6/4 into a date."""
     short = (row for row in rows if not (row.is_multiple and row["odds"].isdecimal()))
     if dated := next((row for row in short if _AS_DATE.fullmatch(row["odds"])), None):
@@ -48,7 +48,7 @@ def settle_odds_format(rows: Sequence[Row], given: str) -> None:
             row["odds"] = f"+{row['odds']}"
         return
     has_decimals = any(re.fullmatch(r"\d\d?[.,/]\d+", row["odds"]) for row in rows)
-    if row := next((x for x in unsigned if not (has_decimals and x.is_multiple)), Row()):
+    if row := next((x for x in unsigned if not (has_decimals and x.is_multiple)), SheetRow()):
         odds = row["odds"]
         american = f"American: {odds} is {format_odds(parse_odds(f'+{odds}'))}"
         raise Question(
@@ -60,7 +60,7 @@ def settle_odds_format(rows: Sequence[Row], given: str) -> None:
         )
 
 
-def settle_stake_marks(rows: Sequence[Row]) -> None:
+def settle_stake_marks(rows: Sequence[SheetRow]) -> None:
     """`12.345` is an unrounded stake only where the column shows that mark to be its decimal."""
     stakes = {row["stake"] for row in rows}
     for mark in ".,":
@@ -73,7 +73,7 @@ def settle_stake_marks(rows: Sequence[Row]) -> None:
                     row["stake"] = re.sub(r"(\D*)$", r"0\1", row["stake"], count=1)
 
 
-def drop_units(rows: Sequence[Row]) -> list[str]:
+def drop_units(rows: Sequence[SheetRow]) -> list[str]:
     """Stakes such as `2u` are amounts, if every stake is written so. It gives what to say."""
     stakes = {row["stake"] for row in rows if row["odds"]} - {""}
     if not (stakes and all(map(_UNITS.search, stakes))):
@@ -83,7 +83,7 @@ def drop_units(rows: Sequence[Row]) -> list[str]:
     return ["Its stakes are in units, and each unit is stored as 1.00."]
 
 
-def check_tickets(rows: Sequence[Row], title: str) -> None:
+def check_tickets(rows: Sequence[SheetRow], title: str) -> None:
     """Rows that repeat an id and a stake may be one bet's legs, with the stake paid once."""
     for one, other in pairwise(rows):
         if is_same_ticket(one, other) and other["stake"] == one["stake"] and not one.is_multiple:
@@ -96,7 +96,9 @@ def check_tickets(rows: Sequence[Row], title: str) -> None:
             )
 
 
-def currencies_of(rows: Sequence[Row], titles: Sequence[str], usual: str) -> dict[str, list[Row]]:
+def currencies_of(
+    rows: Sequence[SheetRow], titles: Sequence[str], usual: str
+) -> dict[str, list[SheetRow]]:
     """The rows that name each currency, in a cell or else in one of the money columns' `titles`."""
     headed = {currency_of(x[0], usual) for x in map(CURRENCY_MARK.search, titles) if x}
     fields = [name for name in (*MONEY_FIELDS, "currency") if rows and name in rows[0]]
@@ -118,11 +120,11 @@ def currency_question(codes: Sequence[str], usual: str) -> Question:
     )
 
 
-def check_result_words(rows: Sequence[Row], titles: Mapping[str, str]) -> None:
+def check_result_words(rows: Sequence[SheetRow], titles: Mapping[str, str]) -> None:
     """Outside English, P and V may be lost and won."""
     headings = (plain_heading(titles.get(name, "result")) for name in ("result", "stake"))
     is_english = all(name in ENGLISH.meanings for name in headings)
-    unknown: dict[str, Row] = {}
+    unknown: dict[str, SheetRow] = {}
     for text, row in {row["result"]: row for row in reversed(rows) if row["odds"]}.items():
         key = word_key(text)
         is_doubtful = key in ("p", "v", "n") and not is_english
@@ -141,7 +143,7 @@ def check_result_words(rows: Sequence[Row], titles: Mapping[str, str]) -> None:
     )
 
 
-def check_unread(columns: Columns, rows: Sequence[Row], chosen: Mapping[str, str]) -> None:
+def check_unread(columns: Columns, rows: Sequence[SheetRow], chosen: Mapping[str, str]) -> None:
     """With no results read, an unread column that seems to hold them would leave bets open."""
     has_money = any(row["profit"] or row["returned"] for row in rows)
     has_words = any(row["result"] for row in rows)
@@ -172,7 +174,7 @@ def check_unread(columns: Columns, rows: Sequence[Row], chosen: Mapping[str, str
                 )
 
 
-def check_returns(rows: Sequence[Row], title: str) -> None:
+def check_returns(rows: Sequence[SheetRow], title: str) -> None:
     """Returns with no result beside them, and never a loss, may be what each bet would pay."""
     bets = [row for row in rows if row["odds"] and row["returned"]]
     if len(bets) < _FEWEST_RETURNS or any("result" in row or row["profit"] for row in bets):
@@ -187,7 +189,7 @@ def check_returns(rows: Sequence[Row], title: str) -> None:
         )
 
 
-def _money_fields(cells: Sequence[str], rows: Sequence[Row]) -> list[str]:
+def _money_fields(cells: Sequence[str], rows: Sequence[SheetRow]) -> list[str]:
     """`profit` or `returned`, if most of the column's numbers are what a win or a loss gives."""
     pairs = [
         (cell, *_terms(row))
@@ -202,7 +204,7 @@ def _money_fields(cells: Sequence[str], rows: Sequence[Row]) -> list[str]:
     return []
 
 
-def _terms(row: Row) -> tuple[float, float]:
+def _terms(row: SheetRow) -> tuple[float, float]:
     with suppress(UserError):
         return parse_number(row["stake"]), float(parse_odds(row["odds"]))
     return math.nan, math.nan

@@ -19,7 +19,7 @@ from soccerbet_tui.core.markets.registry import Market
 from soccerbet_tui.core.money import Money, plain_money
 from soccerbet_tui.core.text import as_spreadsheet_text
 
-Row = dict[str, Any]
+ExportRow = dict[str, Any]
 
 # Exports by the first release lack these.
 LATER_COLUMNS = ("statistics", "system", "each_way", "boost", "hedges")
@@ -40,7 +40,7 @@ FREE_TEXT = (
 )
 
 
-def ledger_rows(bets: Iterable[Bet], movements: Iterable[Movement]) -> Iterator[Row]:
+def ledger_rows(bets: Iterable[Bet], movements: Iterable[Movement]) -> Iterator[ExportRow]:
     for movement in movements:
         yield {
             "record": movement.kind.value,
@@ -61,7 +61,7 @@ def ledger_rows(bets: Iterable[Bet], movements: Iterable[Movement]) -> Iterator[
             )
 
 
-def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
+def write_csv(rows: Iterable[ExportRow], stream: TextIO) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(COLUMNS)
     for row in rows:
@@ -69,7 +69,7 @@ def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
         writer.writerow(map((row | guarded).get, COLUMNS))
 
 
-def write_json(rows: Iterable[Row], stream: TextIO) -> None:
+def write_json(rows: Iterable[ExportRow], stream: TextIO) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     blank = dict.fromkeys(COLUMNS)
     stream.write("[")
@@ -79,7 +79,7 @@ def write_json(rows: Iterable[Row], stream: TextIO) -> None:
     stream.write("]\n")
 
 
-def _bet_row(bet: Bet) -> Row:
+def _bet_row(bet: Bet) -> ExportRow:
     cash_outs = (f"{plain_money(stake)} for {plain_money(got)}" for stake, got in bet.cash_outs)
     return {
         "record": "bet",
@@ -114,11 +114,11 @@ def _bet_row(bet: Bet) -> Row:
     }
 
 
-def _leg_row(leg: Leg) -> Row:
+def _leg_row(leg: Leg) -> ExportRow:
     match, selection, (top, bottom) = leg.match, leg.selection, leg.odds.as_integer_ratio()
     is_decimal = 100 % bottom == 0 or Fraction(f"{top / bottom:.9g}") == leg.odds
     market = leg.market
-    row: Row = {
+    row: ExportRow = {
         "date": match.date.isoformat(),
         "league": match.league,
         "home": match.home,

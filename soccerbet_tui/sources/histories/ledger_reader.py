@@ -33,7 +33,7 @@ from soccerbet_tui.sources.tables.table import Table
 from soccerbet_tui.sources.tables.unpacking import check_cells, decode
 
 Value = TypeVar("Value")
-Columns = Mapping[str, Sequence[str]]
+CellsByField = Mapping[str, Sequence[str]]
 
 _MOST_JSON_VALUES = 6_000_000
 _TIMES = ("placed_at", "date", "settled_at", "kickoff")
@@ -67,7 +67,7 @@ def read_export_json(raw: bytes, progress: Progress) -> History:
     return _read(columns, [f"Record {n + 1}" for n in range(len(columns["key"]))], None, progress)
 
 
-def _json_columns(raw: bytes) -> Columns:
+def _json_columns(raw: bytes) -> CellsByField:
     """Its size is counted in the bytes, since parsing can take twenty times their memory."""
     check_rows(raw.count(b'"record"'))
     check_cells(sum(map(raw.count, b",[{")), _MOST_JSON_VALUES)
@@ -114,7 +114,7 @@ class _Row(dict[str, str]):
 
 
 def _read(
-    columns: Columns, names: Sequence[str], order: DateOrder | None, progress: Progress
+    columns: CellsByField, names: Sequence[str], order: DateOrder | None, progress: Progress
 ) -> History:
     history = History()
     legs: dict[str, list[tuple[int, Leg]]] = defaultdict(list)
@@ -150,7 +150,7 @@ def _price(row: _Row, legs: Sequence[Leg]) -> float:
     return sum(math.prod(float(legs[n].odds) for n in line) for line in lines) / len(lines)
 
 
-def _rows(columns: Columns, order: DateOrder | None) -> Iterator[_Row]:
+def _rows(columns: CellsByField, order: DateOrder | None) -> Iterator[_Row]:
     times = {name: _times(columns[name], order) for name in _TIMES}
     for cells, moments in zip(
         zip(*columns.values(), strict=True), zip(*times.values(), strict=True), strict=True

@@ -20,7 +20,7 @@ from soccerbet_tui.core.prices.odds import Odds, parse_odds
 from soccerbet_tui.core.questions import ImportAnswer, Question
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.sources.histories.money import ended, lay_odds, read_amount, read_stake
-from soccerbet_tui.sources.histories.rows import Row
+from soccerbet_tui.sources.histories.rows import SheetRow
 from soccerbet_tui.sources.histories.text import SCORE, name_bet, read_selection, read_status
 from soccerbet_tui.sources.histories.words import KINDS, PATTERNS, word_key
 
@@ -51,7 +51,9 @@ class BetReader:
     has_results: bool = False  # Then a row with no result has not ended.
     remarks: Counter[str] = field(default_factory=Counter)  # Rows that each was true of.
 
-    def read(self, row: Row, day: date, account: str, at: datetime) -> tuple[Bet, list[object]]:
+    def read(
+        self, row: SheetRow, day: date, account: str, at: datetime
+    ) -> tuple[Bet, list[object]]:
         """The bet as it ended, and the facts that it is known by in a later import."""
         selection, lays = PATTERNS["lay_pick"].subn("", row["selection"])
         if selection == "LTD":
@@ -83,7 +85,7 @@ class BetReader:
         )
         return self._joined(row, self._ended(row, bet), day), facts
 
-    def _both_ways(self, row: Row, stake: Money) -> Money:
+    def _both_ways(self, row: SheetRow, stake: Money) -> Money:
         """As each-way. The stake may be the whole or each part's: only a full loss shows which."""
         if row["profit"] and read_amount(row["profit"], 2 * stake) == -2 * stake:
             return 2 * stake
@@ -91,7 +93,7 @@ class BetReader:
             self.remarks["Each-way stakes, taken to be for both parts together"] += 1
         return stake
 
-    def _note_remarks(self, row: Row, **read: bool) -> None:
+    def _note_remarks(self, row: SheetRow, **read: bool) -> None:
         """A tag of `free bet` may be on the bet that earned one, so it decides nothing."""
         for text in filter(None, (row["note"], row["tags"])):
             if not read.get(KINDS.get(word_key(text), ""), True):
@@ -99,15 +101,15 @@ class BetReader:
                 said = f"Noted as {quoted(text)} but read as a plain bet (a Type column would say)"
                 self.remarks[said] += 1
 
-    def found(self, row: Row, day: date) -> Found | None:
+    def found(self, row: SheetRow, day: date) -> Found | None:
         labels = (row["league"], row["sport"], row["label"], row["squad"])
-        if whole := row["whole_match"] and Row(match=row["whole_match"]).clubs:
+        if whole := row["whole_match"] and SheetRow(match=row["whole_match"]).clubs:
             found = self.find_match(*whole, day, (row["league"], row["sport"], row["squad"]))
             if found and row["label"] in found.match.title:  # The bracket is part of a name.
                 return found
         return self.find_match(*clubs, day, labels) if (clubs := row.clubs) else None
 
-    def _leg(self, row: Row, pick: str, odds: Odds, day: date) -> Leg:
+    def _leg(self, row: SheetRow, pick: str, odds: Odds, day: date) -> Leg:
         found, clubs = self.found(row, day), row.clubs
         match = found.match if found and found.is_certain else _outside(row, day)
         stored_names = (found.match.home, found.match.away) if found else None
@@ -118,7 +120,7 @@ class BetReader:
             selection = self._whole_handicap(row, selection)
         return Leg(match, selection or pick, odds, "" if selection else row["market_name"])
 
-    def _whole_handicap(self, row: Row, selection: Selection) -> Selection | None:
+    def _whole_handicap(self, row: SheetRow, selection: Selection) -> Selection | None:
         """Level after the handicap, an Asian bet is refunded and a three-way bet is lost."""
         said = " ".join((row["selection"], row["market_name"], *row.markets))
         if PATTERNS["asian"].search(said) or not selection.line:
@@ -141,7 +143,7 @@ class BetReader:
             ],
         )
 
-    def _joined(self, row: Row, bet: Bet, day: date) -> Bet:
+    def _joined(self, row: SheetRow, bet: Bet, day: date) -> Bet:
         """In an unknown competition, a bet is joined only if the score bears out its own result."""
         leg = bet.legs[0]
         if leg.match.match_id or row.legs or not (found := self.found(row, day)):
@@ -153,7 +155,7 @@ class BetReader:
         self.remarks[f"Not joined to a match, as {name} is no league that we know"] += 1
         return bet
 
-    def _legs(self, row: Row, day: date) -> tuple[Leg, ...]:
+    def _legs(self, row: SheetRow, day: date) -> tuple[Leg, ...]:
         """Empty unless the rows under an accumulator account for its whole price."""
         rows = row.legs
         if row.kinds & {"builder", "lay", *_SEVERAL_LINES} or not 2 <= len(rows) <= MAX_LEGS:
@@ -172,7 +174,7 @@ class BetReader:
             legs.append(leg._replace(verdict=Status(status) if status in VERDICTS else None))
         return tuple(legs)
 
-    def _stake(self, row: Row, odds: Odds) -> tuple[Money, bool]:
+    def _stake(self, row: SheetRow, odds: Odds) -> tuple[Money, bool]:
         """With whether it is a free bet. One that is staked at 0 has its size worked out."""
         if not row["stake"]:
             raise IncompleteError("It has no stake.")
@@ -191,7 +193,7 @@ class BetReader:
             return 1, True
         raise IncompleteError("Its stake is 0, and nothing shows the size of a free bet.")
 
-    def _ended(self, row: Row, bet: Bet) -> Bet:
+    def _ended(self, row: SheetRow, bet: Bet) -> Bet:
         status = _status(row, bet)
         profit = _profit(row, bet, status)
         if self._is_still_to_come(row, bet, status, profit):
@@ -208,7 +210,7 @@ class BetReader:
                 raise UserError("Its odds do not say what it paid. Give its profit or its return.")
         return ended(bet, status, profit)
 
-    def _is_still_to_come(self, row: Row, bet: Bet, status: str, profit: Money | None) -> bool:
+    def _is_still_to_come(self, row: SheetRow, bet: Bet, status: str, profit: Money | None) -> bool:
         """Whether the bet is unsettled, whatever a formula or a P shows before the match."""
         if status:
             return word_key(row["result"]) == "p" and bet.day > self.today
@@ -223,15 +225,15 @@ def _may_be_a_win_too(selection: Selection, pick: str) -> bool:
     return is_one_clubs and not PATTERNS["own_goals"].search(pick)
 
 
-def _has_ended(row: Row) -> bool:
+def _has_ended(row: SheetRow) -> bool:
     if SCORE.fullmatch(row["result"]) or not (status := read_status(row["result"])):
         return bool(re.search("[1-9]", row["profit"]))
     return status != Status.OPEN
 
 
-def _pick(row: Row, selection: str) -> str:
+def _pick(row: SheetRow, selection: str) -> str:
     if row.legs:
-        parts: Sequence[Row] = [row, *row.legs] if row["selection"] or row.clubs else row.legs
+        parts: Sequence[SheetRow] = [row, *row.legs] if row["selection"] or row.clubs else row.legs
         names = (": ".join(dict.fromkeys(filter(None, (x.title, x["selection"])))) for x in parts)
         selection = " + ".join(names)[:1500]
     if not selection:
@@ -243,7 +245,7 @@ def _pick(row: Row, selection: str) -> str:
     return pick
 
 
-def _outside(row: Row, day: date) -> Match:
+def _outside(row: SheetRow, day: date) -> Match:
     clubs = row.clubs
     # A bare hyphen may be part of a name, unless a stored match says otherwise.
     is_pair = clubs and (row["home"] or "-".join(clubs) != row["match"])
@@ -252,12 +254,12 @@ def _outside(row: Row, day: date) -> Match:
     return outside_match(title, day, row["league"] or row["label"] or row["squad"] or sport)
 
 
-def _may_be_first_leg(row: Row) -> bool:
+def _may_be_first_leg(row: SheetRow) -> bool:
     """Some sheets put the stake beside the first leg, whose odds are then not the bet's."""
     return bool(row.clubs) and any(leg["odds"] not in ("", row["odds"]) for leg in row.legs)
 
 
-def _won_accumulator(row: Row, bet: Bet, status: str) -> Bet:
+def _won_accumulator(row: SheetRow, bet: Bet, status: str) -> Bet:
     """A void leg lowers the price. Otherwise the row's own price counts, which may be rounded."""
     if any(leg.verdict not in (None, Status.WON) for leg in bet.legs):
         if bet.result in (None, Status.LOST):
@@ -267,7 +269,7 @@ def _won_accumulator(row: Row, bet: Bet, status: str) -> Bet:
     return ended(bet, status, round_money(_odds(row["odds"]) - 1, bet.stake) if is_priced else None)
 
 
-def _status(row: Row, bet: Bet) -> str:
+def _status(row: SheetRow, bet: Bet) -> str:
     """Some sheets give the score as the result. Their profit is then the surer guide."""
     if _cash_out(row):
         return Status.CASHED_OUT
@@ -279,7 +281,7 @@ def _status(row: Row, bet: Bet) -> str:
     return replace(bet, legs=(leg,)).result or ""
 
 
-def _cash_out(row: Row) -> bool:
+def _cash_out(row: SheetRow) -> bool:
     """An amount on an open bet is only an offer."""
     is_marked = PATTERNS["yes"].fullmatch(row["cash_out"]) or re.search("[1-9]", row["cash_out"])
     is_settled = row["profit"] or row["returned"] or row["result"]
@@ -288,7 +290,7 @@ def _cash_out(row: Row) -> bool:
     return read_status(row["result"]) != Status.OPEN
 
 
-def _profit(row: Row, bet: Bet, status: str) -> Money | None:
+def _profit(row: SheetRow, bet: Bet, status: str) -> Money | None:
     is_amount = status == Status.CASHED_OUT and not PATTERNS["yes"].fullmatch(row["cash_out"])
     text = row["profit"] or row["returned"] or (row["cash_out"] if is_amount else "")
     if not text:

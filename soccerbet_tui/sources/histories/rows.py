@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from soccerbet_tui.core.text import from_spreadsheet_text
 from soccerbet_tui.sources.histories.layouts import OWN_SHEET, BetLayout
-from soccerbet_tui.sources.histories.text import Clubs, read_betfair, split_match
+from soccerbet_tui.sources.histories.text import HomeAndAway, read_betfair, split_match
 from soccerbet_tui.sources.histories.words import (
     KINDS,
     MOVEMENTS,
@@ -32,13 +32,13 @@ _FLAGS = {"1": "won", "1.0": "won", "0": "lost", "0.0": "lost"}
 _MULTIPLES = {"accumulator", "builder", "system", "each_way"}
 
 
-class Row(dict[str, str]):
+class SheetRow(dict[str, str]):
     """Cells by field, and empty for a field that the sheet lacks."""
 
     name = ""  # Such as `Row 7`.
     number = 0
     is_doubtful = False  # A remark or an unread cell hints at another market.
-    legs: Sequence["Row"] = ()
+    legs: Sequence["SheetRow"] = ()
     kinds: frozenset[str] = frozenset()  # Such as `lay` and `accumulator`.
     markets: tuple[str, ...] = ()  # Whatever else its type, market and period say.
 
@@ -46,7 +46,7 @@ class Row(dict[str, str]):
         return ""
 
     @property
-    def clubs(self) -> Clubs | None:
+    def clubs(self) -> HomeAndAway | None:
         is_pair = self["home"] and self["away"]
         return (self["home"], self["away"]) if is_pair else split_match(self["match"])
 
@@ -68,7 +68,7 @@ class Row(dict[str, str]):
 
 def read_rows(
     columns: Columns, places: Mapping[str, int], layout: BetLayout, words: Mapping[str, str]
-) -> list[Row]:
+) -> list[SheetRow]:
     table = columns.table
     cells = {name: _cells(name, columns.take(at), layout, words) for name, at in places.items()}
     cautions = _cautions(columns, [cells.get(name, []) for name in ("tags", "note")])
@@ -77,7 +77,7 @@ def read_rows(
     translate = translator(words)
     rows = []
     for index, values in enumerate(zip(*cells.values(), strict=True)):
-        row = Row(zip(cells, values, strict=True))
+        row = SheetRow(zip(cells, values, strict=True))
         row.number, row.name = table.row_numbers[index], row_name(table, index)
         row["squad"] = next(filter(PATTERNS["other_squads"].fullmatch, cautions[index]), "")
         if row["time"] and row["date"] and ":" not in row["date"]:
@@ -142,7 +142,7 @@ def _cautions(columns: Columns, remarks: Iterable[Sequence[str]]) -> dict[int, l
     return found
 
 
-def _split_cells(row: Row, layout: BetLayout) -> None:
+def _split_cells(row: SheetRow, layout: BetLayout) -> None:
     if betfair := read_betfair(row["match"]):
         row["match"], row["selection"], row["market_name"], row["betfair"] = betfair
         row["selection"] = row["selection"] or row["market_name"]
@@ -165,7 +165,7 @@ def _split(text: str, patterns: Sequence[str]) -> dict[str, str]:
     return next((parts.groupdict() for parts in found if parts), {})
 
 
-def _read_kinds(row: Row, cautions: Sequence[str]) -> None:
+def _read_kinds(row: SheetRow, cautions: Sequence[str]) -> None:
     said = (row["market"], row["type"], row["side"], row["period"], *cautions)
     flags = (row["free"], row["paper"], row["each_way"], row["legs"])
     row.kinds, row.markets = _kinds(said, flags)
@@ -205,13 +205,13 @@ def _kinds(said: tuple[str, ...], flags: tuple[str, ...]) -> tuple[frozenset[str
     return frozenset(kinds), tuple(dict.fromkeys(markets))
 
 
-def with_legs_folded(rows: Iterable[Row], *, by_id: bool) -> list[Row]:
+def with_legs_folded(rows: Iterable[SheetRow], *, by_id: bool) -> list[SheetRow]:
     """Rows under a multiple are its legs if they have no stake of their own, or repeat its id.
 
     With `by_id`, a repeated id is enough, though nothing calls the bet a multiple.
     """
-    bets: list[Row] = []
-    legs: dict[int, list[Row]] = defaultdict(list)
+    bets: list[SheetRow] = []
+    legs: dict[int, list[SheetRow]] = defaultdict(list)
     for row in rows:
         if not (bets and _is_leg_of(bets[-1], row, by_id)):
             bets.append(row)
@@ -225,14 +225,14 @@ def with_legs_folded(rows: Iterable[Row], *, by_id: bool) -> list[Row]:
     return list(map(_with_heading_row, bets))
 
 
-def _with_heading_row(first: Row) -> Row:
+def _with_heading_row(first: SheetRow) -> SheetRow:
     """Where each row under one id is a leg at its own odds, the bet has no row of its own."""
     rows = [first, *first.legs]
     if not (first["id"] and first.legs and all(x.clubs and x["id"] == first["id"] for x in rows)):
         return first
     if len({row["odds"] for row in rows} - {""}) < 2:
         return first
-    bet = Row({name: cell for name, cell in first.items() if name not in _OF_A_LEG})
+    bet = SheetRow({name: cell for name, cell in first.items() if name not in _OF_A_LEG})
     for name in ("profit", "returned"):
         bet[name] = next((row[name] for row in rows if re.search("[1-9]", row[name])), bet[name])
     bet.name, bet.number, bet.kinds, bet.legs = first.name, first.number, first.kinds, rows
@@ -245,12 +245,12 @@ def _is_multiple(text: str) -> bool:
     return not _kinds((text,), ("",) * 4)[0].isdisjoint(_MULTIPLES)
 
 
-def is_same_ticket(one: Row, other: Row) -> bool:
+def is_same_ticket(one: SheetRow, other: SheetRow) -> bool:
     is_other_pick = (one.title, one["selection"]) != (other.title, other["selection"])
     return bool(one["id"]) and one["id"] == other["id"] and is_other_pick
 
 
-def _is_leg_of(parent: Row, row: Row, by_id: bool) -> bool:
+def _is_leg_of(parent: SheetRow, row: SheetRow, by_id: bool) -> bool:
     if not (parent.is_multiple or parent["id"]):
         return False
     if not (parent["stake"] and row.title) or row.movement or is_summary(row):
@@ -264,6 +264,6 @@ def _is_leg_of(parent: Row, row: Row, by_id: bool) -> bool:
     return parent.is_multiple and bool(is_pick) and not (has_money or is_full or is_own_bet)
 
 
-def is_summary(row: Row) -> bool:
+def is_summary(row: SheetRow) -> bool:
     cells = (cell for name, cell in row.items() if name not in ("note", "market", "type"))
     return not row.clubs and any(map(PATTERNS["summary"].fullmatch, cells))

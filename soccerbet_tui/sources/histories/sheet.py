@@ -24,7 +24,7 @@ from soccerbet_tui.sources.histories.money import disagreement, is_short_paid, r
 from soccerbet_tui.sources.histories.row_bets import BetReader, FindMatch, IncompleteError
 from soccerbet_tui.sources.histories.rows import (
     MONEY_FIELDS,
-    Row,
+    SheetRow,
     is_summary,
     read_rows,
     row_name,
@@ -90,7 +90,7 @@ class SheetReader:
         self.history.headers.append(table.titles)
         self.history.is_download |= self._layout.is_download
 
-    def _rows(self, table: Table) -> tuple[list[Row], list[str]]:
+    def _rows(self, table: Table) -> tuple[list[SheetRow], list[str]]:
         """With what to say of how they were read. It raises the questions about whole columns."""
         options, layout = self.options, layout_of(table.titles)
         columns, places = map_columns(table, options.columns)
@@ -117,7 +117,7 @@ class SheetReader:
         self.history.taken_for = layout.name
         return rows, [*notes, *unread_note(list(columns.unread().values()))]
 
-    def _in_one_currency(self, rows: list[Row]) -> list[Row]:
+    def _in_one_currency(self, rows: list[SheetRow]) -> list[SheetRow]:
         usual, wanted = self.settings.currency, self.options.currency.upper()
         titles = [title for name, title in self._titles.items() if name in MONEY_FIELDS]
         found = ambiguities.currencies_of(rows, titles, wanted or usual)
@@ -129,7 +129,7 @@ class SheetReader:
             raise ambiguities.currency_question(codes, usual)
         return [row for row in rows if row.number not in others]
 
-    def _order_shown(self, rows: list[Row], bets: BetReader) -> DateOrder | None:
+    def _order_shown(self, rows: list[SheetRow], bets: BetReader) -> DateOrder | None:
         """Where the dates alone could be read either way, the rest of the file may tell."""
         try:
             return order_of([row[name] for row in rows for name in _DATES])
@@ -147,7 +147,7 @@ class SheetReader:
             self.history.notes.append(f"Dates were read {order}, {reason}; --dates overrules that.")
             return order
 
-    def _leave_out(self, incomplete: Sequence[tuple[Row, str]]) -> None:
+    def _leave_out(self, incomplete: Sequence[tuple[SheetRow, str]]) -> None:
         if incomplete and not self.options.incomplete:
             self.history.refuse_faults()
             causes = [f"{row.name}: {cause}" for row, cause in incomplete[:_ROWS_LISTED]]
@@ -158,13 +158,13 @@ class SheetReader:
             )
         self._note_rows("Left out, for want of odds or a stake", [row for row, _ in incomplete])
 
-    def _note_rows(self, what: str, rows: Sequence[Row]) -> None:
+    def _note_rows(self, what: str, rows: Sequence[SheetRow]) -> None:
         if rows:
             numbers = listed([str(row.number) for row in rows], _ROWS_LISTED)
             self.history.notes.append(f"{what}: row{'s' * (len(rows) > 1)} {numbers}.")
 
     def _add(
-        self, row: Row, placed: DateAndTime | None, end: DateAndTime | None, bets: BetReader
+        self, row: SheetRow, placed: DateAndTime | None, end: DateAndTime | None, bets: BetReader
     ) -> None:
         if placed is None:
             cause = f"{quoted(row['date'])} is not a" if row["date"] else "It has no"
@@ -174,7 +174,7 @@ class SheetReader:
         else:
             self._add_bet(row, placed, end, bets)
 
-    def _add_movement(self, row: Row, moment: DateAndTime) -> None:
+    def _add_movement(self, row: SheetRow, moment: DateAndTime) -> None:
         kind = row.movement
         if not (text := _amount_moved(row)):
             raise UserError(f"The {kind} has no amount.")
@@ -191,7 +191,7 @@ class SheetReader:
         )
 
     def _add_bet(
-        self, row: Row, placed: DateAndTime, settled: DateAndTime | None, bets: BetReader
+        self, row: SheetRow, placed: DateAndTime, settled: DateAndTime | None, bets: BetReader
     ) -> None:
         account, layout = self._account(row), self._layout
         bet, facts = bets.read(row, date.fromisoformat(row["day"]), account, self._moment(placed))
@@ -214,7 +214,7 @@ class SheetReader:
             self.history.disagreements[key] = f"{row.name}, {bet.title}: {difference}."
         self.history.bets.append(checked(bet))
 
-    def _account(self, row: Row) -> str:
+    def _account(self, row: SheetRow) -> str:
         usual = book_title(BETFAIR) if row["betfair"] else self._layout.account or UNNAMED_ACCOUNT
         return row["account"] or self.options.account or usual
 
@@ -230,17 +230,17 @@ class SheetReader:
         return f"{digest}-{self._seen[digest]}"
 
 
-def _finds_matches(rows: Sequence[Row], order: DateOrder, bets: BetReader) -> bool:
+def _finds_matches(rows: Sequence[SheetRow], order: DateOrder, bets: BetReader) -> bool:
     moments = read_dates([row["date"] for row in rows], order)
     return any(at and bets.found(row, at.date) for row, at in zip(rows, moments, strict=True))
 
 
-def _amount_moved(row: Row) -> str:
+def _amount_moved(row: SheetRow) -> str:
     amounts = (row[name] for name in ("stake", "profit", "returned"))
     return next((text for text in amounts if re.search("[1-9]", text)), row["stake"])
 
 
-def _check_signs(rows: Sequence[Row]) -> None:
+def _check_signs(rows: Sequence[SheetRow]) -> None:
     signs = {(x.movement, _amount_moved(x).startswith(("-", "−"))) for x in rows if not x["odds"]}
     if {("deposit", True), ("withdrawal", False)} <= signs:
         raise UserError(
@@ -249,7 +249,7 @@ def _check_signs(rows: Sequence[Row]) -> None:
         )
 
 
-def _holds_nothing(row: Row, moment: DateAndTime | None) -> bool:
+def _holds_nothing(row: SheetRow, moment: DateAndTime | None) -> bool:
     """A total, a month's heading, a remark or a row of formulas waiting for a bet."""
     if row.movement or row.legs:
         return False

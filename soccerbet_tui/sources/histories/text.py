@@ -13,7 +13,7 @@ from soccerbet_tui.core.markets.selections import Selection, parse_selection
 from soccerbet_tui.core.text import quoted, slug
 from soccerbet_tui.sources.histories.words import MARKETS, RESULTS, pattern, word_key
 
-Clubs = tuple[str, str]
+HomeAndAway = tuple[str, str]
 
 SCORE = re.compile(r"\d\d? ?[-:] ?\d\d?")
 
@@ -72,7 +72,7 @@ class BetfairBet(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def split_match(text: str) -> Clubs | None:
+def split_match(text: str) -> HomeAndAway | None:
     """The home and away clubs of `Leeds v Fulham`, `Leeds - Fulham` or `Fulham @ Leeds`."""
     for separator in (r" (?:v|vs|versus)\.? ", " [-–—x] ", " (?:@|at) ", "[-–—]"):
         clubs = [club.strip() for club in re.split(separator, text, flags=re.I)]
@@ -82,7 +82,7 @@ def split_match(text: str) -> Clubs | None:
 
 
 @lru_cache(maxsize=4096)
-def read_selection(text: str, clubs: Clubs | None = None) -> Selection | None:
+def read_selection(text: str, clubs: HomeAndAway | None = None) -> Selection | None:
     """`o2.5`, `BTTS`, `Leeds AH -0,25`, `Fulham or draw`, and all that the slip takes."""
     typed = _respelled(text)
     if selection := _parsed(typed):
@@ -111,7 +111,7 @@ def _respelled(text: str) -> str:
     return typed
 
 
-def _with_sides(text: str, clubs: Clubs | None) -> str:
+def _with_sides(text: str, clubs: HomeAndAway | None) -> str:
     """With `home` or `away` for each run of words that names a club."""
     words = re.findall(r"[^\s/]+|/", text)
     if len(words) > _MOST_WORDS:
@@ -153,7 +153,7 @@ def _parsed(text: str) -> Selection | None:
         return None
 
 
-def _side(name: str, clubs: Clubs | None) -> str | None:
+def _side(name: str, clubs: HomeAndAway | None) -> str | None:
     """Which club a name means: the one that it equals, or the only one that it shortens."""
     if name in ("home", "away"):
         return name

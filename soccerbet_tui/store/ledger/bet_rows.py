@@ -10,7 +10,7 @@ from soccerbet_tui.core.ledger.entries import EntryKind, account_key
 from soccerbet_tui.core.markets.selections import Selection
 from soccerbet_tui.core.money import Money
 
-Row = tuple[Any, ...]
+SqlRow = tuple[Any, ...]
 
 
 def bet_cash(bet: Bet | None) -> dict[tuple[str, EntryKind], Money]:
@@ -25,7 +25,7 @@ def bet_cash(bet: Bet | None) -> dict[tuple[str, EntryKind], Money]:
     }
 
 
-def bet_row(bet: Bet, version_id: int) -> Row:
+def bet_row(bet: Bet, version_id: int) -> SqlRow:
     """In the order of the columns of `bets`."""
     risk, profit, edge, code = bet.risk, bet.profit, bet.edge, bet.league
     single = bet.legs[0].match if len(bet.legs) == 1 else None
@@ -68,7 +68,7 @@ def bet_row(bet: Bet, version_id: int) -> Row:
     )
 
 
-def leg_rows(bet: Bet) -> list[Row]:
+def leg_rows(bet: Bet) -> list[SqlRow]:
     return [
         (
             bet.bet_id,

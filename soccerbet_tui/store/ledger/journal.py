@@ -14,7 +14,7 @@ from soccerbet_tui.core.money import format_money
 from soccerbet_tui.store.database import Database
 from soccerbet_tui.store.ledger import bet_versions as stored
 from soccerbet_tui.store.ledger.audit import newest_version
-from soccerbet_tui.store.ledger.bet_rows import Row, bet_cash, bet_row, leg_rows
+from soccerbet_tui.store.ledger.bet_rows import SqlRow, bet_cash, bet_row, leg_rows
 from soccerbet_tui.store.ledger.reconciles import resizings
 from soccerbet_tui.store.ledger.tallies import recount_days
 
@@ -162,7 +162,7 @@ def _append_bets(
     _insert(records, "legs", (row for _, bet in standing for row in leg_rows(bet)))
 
 
-def _entries(before: Bet | None, after: Bet, now: datetime, *, is_new: bool) -> Iterator[Row]:
+def _entries(before: Bet | None, after: Bet, now: datetime, *, is_new: bool) -> Iterator[SqlRow]:
     """The money between two versions. A past bet's first entries carry its own times."""
     old, new = bet_cash(before), bet_cash(after)
     for account, kind in old | new:
@@ -172,6 +172,6 @@ def _entries(before: Bet | None, after: Bet, now: datetime, *, is_new: bool) -> 
             yield int(at.timestamp()), account, kind, amount, after.bet_id
 
 
-def _insert(records: Database, table: str, rows: Iterable[Row]) -> None:
+def _insert(records: Database, table: str, rows: Iterable[SqlRow]) -> None:
     marks = ", ".join("?" for _ in records.query(f"PRAGMA table_info({table})"))
     records.connection.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)

@@ -11,7 +11,7 @@ from soccerbet_tui.tui.kit.keys import remappable_key
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
-from soccerbet_tui.tui.lab.views import Findings, Tab, View
+from soccerbet_tui.tui.lab.views import Findings, LabView, TabContent
 
 MODELS_TAB = "models"
 _TABS = ("bank", "edge", "calibration", "response", "draws", "goals", "tables", "bets", MODELS_TAB)
@@ -56,7 +56,7 @@ class Results(Pane):
         self.chart = Chart(empty="There is nothing to draw.")
         self.table = RowList(cursor=False)
         self._title = "2 Results"
-        self._tabs: dict[str, Tab] = {}
+        self._tabs: dict[str, TabContent] = {}
         self._page = 0
         self._waiting: dict[bool, str] = {}  # Why a tab is empty, by whether it is the models'.
 
@@ -79,7 +79,7 @@ class Results(Pane):
         self.headline.show(*findings.headline, *(findings.remarks if self._is_tall else ()))
         self._turn_to(0)
 
-    def show_ranking(self, ranking: Tab) -> None:
+    def show_ranking(self, ranking: TabContent) -> None:
         self._tabs[MODELS_TAB] = ranking
         self._draw()
 
@@ -112,7 +112,7 @@ class Results(Pane):
 
     def _draw(self) -> None:
         tab = self._tabs.get(self.tab_bar.active)
-        view = tab[self._page] if tab else View()
+        view = tab[self._page] if tab else LabView()
         pages = f"{view.page} · n next page" if tab and len(tab) > 1 else ""
         self.set_title(self._title, pages)
         self.chart.display = charted = bool(view.series)

@@ -34,7 +34,7 @@ _MOST_DOTS = 1200  # More would only fill the same cells.
 _PERCENT = "{:.0%}".format
 
 
-class View(NamedTuple):
+class LabView(NamedTuple):
     table: LabTable = LabTable()
     series: Sequence[Series] = ()
     x_format: Labeller = _PERCENT
@@ -61,21 +61,23 @@ class BetPages:
     def __len__(self) -> int:
         return max(math.ceil(len(self._bets) / PAGE), 1)
 
-    def __getitem__(self, page: int) -> View:
+    def __getitem__(self, page: int) -> LabView:
         count = len(self._bets)
         first, last = page * PAGE, min(page * PAGE + PAGE, count)
         placed = placed_bets(self._bets[first:last], lambda row: pickle.loads(self._matches[row]))
-        return View(tables.bets(placed, self._formats), page=f"{first + 1:,}-{last:,} of {count:,}")
+        return LabView(
+            tables.bets(placed, self._formats), page=f"{first + 1:,}-{last:,} of {count:,}"
+        )
 
 
-Tab = Sequence[View] | BetPages
+TabContent = Sequence[LabView] | BetPages
 
 
 class Findings(NamedTuple):
     title: str
     headline: list[Styled]
     remarks: list[Styled]  # For a tall screen.
-    tabs: dict[str, Tab]
+    tabs: dict[str, TabContent]
 
 
 class _Groundwork(NamedTuple):
@@ -85,7 +87,7 @@ class _Groundwork(NamedTuple):
     matches: list[bytes]
     remarks: list[str]
     scores: LabTable
-    tabs: dict[str, Tab]
+    tabs: dict[str, TabContent]
 
 
 _latest: dict[str, _Groundwork] = {}  # Kept in the worker, so that a new condition runs at once.
@@ -98,14 +100,14 @@ def investigate(workspace: Workspace, trial: Trial, progress: Progress = silent)
     grouped = {grouping: backtest.by(grouping) for grouping in GROUPINGS}
     totals = backtest.running_totals()
     by_season, by_market = (tables.groups(by, grouped[by], formats) for by in ("season", "market"))
-    tabs: dict[str, Tab] = {
+    tabs: dict[str, TabContent] = {
         **groundwork.tabs,
         "bank": [_bankroll(totals, trial.strategy.bankroll, by_season, formats)],
         "edge": [_edge(totals, backtest.summary, by_market, formats)],
         "tables": [
-            View(tables.returns_by_group(grouped, formats), page="returns"),
-            View(tables.stakes_by_group(grouped, formats), page="stakes"),
-            View(groundwork.scores, page="scores beside the market's"),
+            LabView(tables.returns_by_group(grouped, formats), page="returns"),
+            LabView(tables.stakes_by_group(grouped, formats), page="stakes"),
+            LabView(groundwork.scores, page="scores beside the market's"),
         ],
         "bets": BetPages(backtest.bets, groundwork.matches, formats),
     }
@@ -125,11 +127,11 @@ def _groundwork(workspace: Workspace, trial: Trial, progress: Progress) -> _Grou
         backtest = run_backtest(workspace, trial, progress)
         replay = backtest.replay
         scores = tables.scores(replay.scores())
-        tabs: dict[str, Tab] = {
+        tabs: dict[str, TabContent] = {
             "calibration": [_calibration(*each, scores) for each in replay.calibration().items()],
             "response": [_response(backtest.response_curve())],
             "draws": [_draws(replay)],
-            "goals": [View(tables.box_plots(replay.goal_differences()))],
+            "goals": [LabView(tables.box_plots(replay.goal_differences()))],
         }
         backtest.known.club_fact("played")  # Reads the clubs' results, for any later condition.
         matches = [pickle.dumps(match) for match in replay.matches]
@@ -140,8 +142,8 @@ def _groundwork(workspace: Workspace, trial: Trial, progress: Progress) -> _Grou
 
 def rank(
     workspace: Workspace, trial: Trial, models: Sequence[str], progress: Progress = silent
-) -> Tab:
-    return [View(tables.ranking(*compare_models(workspace, trial, models, progress)))]
+) -> TabContent:
+    return [LabView(tables.ranking(*compare_models(workspace, trial, models, progress)))]
 
 
 def _title(backtest: Backtest) -> str:
@@ -152,9 +154,9 @@ def _title(backtest: Backtest) -> str:
     return " · ".join(parts)
 
 
-def _over_time(totals: RunningTotals, formats: Formats) -> View:
+def _over_time(totals: RunningTotals, formats: Formats) -> LabView:
     long = bool(totals.days) and totals.days[-1] - totals.days[0] > 240
-    return View(x_format=partial(_day_label, long), y_format=partial(_money_label, formats))
+    return LabView(x_format=partial(_day_label, long), y_format=partial(_money_label, formats))
 
 
 def _day_label(long: bool, day: float) -> str:
@@ -166,7 +168,7 @@ def _money_label(formats: Formats, amount: float) -> str:
     return formats.money(hundredths(amount)).removesuffix(".00")
 
 
-def _bankroll(totals: RunningTotals, start: float, table: LabTable, formats: Formats) -> View:
+def _bankroll(totals: RunningTotals, start: float, table: LabTable, formats: Formats) -> LabView:
     ends = totals.days[:1] + totals.days[-1:]
     series = [
         Series(ends, [start] * len(ends), tone="edge"),
@@ -176,7 +178,7 @@ def _bankroll(totals: RunningTotals, start: float, table: LabTable, formats: For
     return _over_time(totals, formats)._replace(table=table, series=series, caption=caption)
 
 
-def _edge(totals: RunningTotals, total: Summary, table: LabTable, formats: Formats) -> View:
+def _edge(totals: RunningTotals, total: Summary, table: LabTable, formats: Formats) -> LabView:
     lines = (
         ("claimed", totals.claimed, "warning"),
         ("at the close", totals.closing if total.clv is not None else [], "value"),
@@ -197,7 +199,7 @@ def _diagonal(values: Sequence[float]) -> Series:
     return Series(ends, ends, tone="edge")
 
 
-def _calibration(name: str, lines: Mapping[str, Sequence[Bin]], scores: LabTable) -> View:
+def _calibration(name: str, lines: Mapping[str, Sequence[Bin]], scores: LabTable) -> LabView:
     series = [
         Series([each.forecast for each in bins], [each.observed for each in bins], tone=side)
         for side, bins in lines.items()
@@ -205,10 +207,10 @@ def _calibration(name: str, lines: Mapping[str, Sequence[Bin]], scores: LabTable
     points = [each._replace(label=each.tone, marker=each.tone[0].upper()) for each in series]
     diagonal = _diagonal([x for each in series for x in each.x])
     caption = f"observed, against the forecast of {name}"
-    return View(scores, [diagonal, *series, *points], caption=caption, page=name)
+    return LabView(scores, [diagonal, *series, *points], caption=caption, page=name)
 
 
-def _response(curve: Sequence[Summary]) -> View:
+def _response(curve: Sequence[Summary]) -> LabView:
     claimed = [group.claimed_edge or 0.0 for group in curve]
     closed = [(x, group.clv) for x, group in zip(claimed, curve, strict=True) if group.clv]
     yields = [group.yield_ or 0.0 for group in curve]
@@ -219,10 +221,10 @@ def _response(curve: Sequence[Summary]) -> View:
         Series(claimed, yields, "yield", marker="●"),
     ]
     signed, caption = "{:+.0%}".format, "every price, in ten groups by claimed edge"
-    return View(tables.response(curve), series, signed, signed, caption)
+    return LabView(tables.response(curve), series, signed, signed, caption)
 
 
-def _draws(replay: Replay) -> View:
+def _draws(replay: Replay) -> LabView:
     draws = replay.draws()
     shown = draws[:: len(draws) // _MOST_DOTS + 1]
     implied, modelled = [each[1] for each in shown], [each[2] for each in shown]
@@ -231,4 +233,6 @@ def _draws(replay: Replay) -> View:
         f"Draw chance: {replay.model.name} against the market, "
         f"in {sample}{counted(len(draws), 'match', 'matches')}"
     )
-    return View(series=[_diagonal(implied), Series(implied, modelled, marker=".")], caption=caption)
+    return LabView(
+        series=[_diagonal(implied), Series(implied, modelled, marker=".")], caption=caption
+    )
