@@ -22,7 +22,6 @@ import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import cycle
 from pathlib import Path
 
 from soccerbet_tui.core.clock import parse_moment
@@ -44,6 +43,7 @@ Bare().run()
 PRICED = r"\d\d\.\d%"
 MATCH_DRAWN = "goals|fair price"  # The last line of the match pane.
 ESCAPE = "\x1b[27u"  # Unlike a lone ESC byte, this needs no wait to be recognised.
+_REPORT = "esc close"
 _BYTECODE = tempfile.TemporaryDirectory()
 _WEIGHT = Path(_BYTECODE.name, "weight")
 _WEIGH = """
@@ -94,9 +94,13 @@ class Terminal:
         os.close(theirs)
         atexit.register(self.process.kill)
 
+    def shows(self, pattern):
+        """Whether this text has been drawn since the last key."""
+        return re.search(pattern, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.seen))
+
     def wait_for(self, pattern, patience=120):
         """Seconds from the last key, or from the start, until this text appeared."""
-        while not re.search(pattern, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.seen)):
+        while not self.shows(pattern):
             if not self._read(patience):
                 raise TimeoutError(f"{pattern!r} never appeared after: {self.seen[-300:]!r}")
         return time.perf_counter() - self._since
@@ -226,17 +230,25 @@ def busy_key_times(folder, as_of=AS_OF):
 def _moves_until_idle(app, at_least=0):
     """A watch shows no spinner, so it is given some seconds."""
     times, idle, end = [], 0, time.perf_counter() + at_least
-    steps = [("t", "chance"), ("\x1b[D", "take"), ("j", MATCH_DRAWN), ("k", MATCH_DRAWN)]
-    for key, answer in cycle(steps):
-        try:
-            times.append(app.press(key, answer))
-        except TimeoutError:  # The job has ended with a report, which now has the keys.
-            return times
-        app.rest(at_most=0.1)
-        is_busy = time.perf_counter() < end or re.search("[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏]", app.seen)
-        idle = 0 if is_busy else idle + 1
-        if idle >= 4 and key == "k":
-            return times[: max(len(times) - idle, 1)]
+    moved = rf"{MATCH_DRAWN}|╭─ 2 [\s\S]*╯"  # An alert may cover the pane's last line.
+    steps = [("t", "chance"), ("\x1b[D", "take"), ("j", moved), ("k", moved)]
+    while idle < 2 * len(steps):
+        for key, answer in steps:
+            times.append(app.press(key, f"{answer}|{_REPORT}"))
+            app.rest(at_most=0.1)
+            is_busy = time.perf_counter() < end or app.shows("[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏]")
+            idle = 0 if is_busy else idle + 1
+            if app.shows(_REPORT):
+                times += _close_report(app)
+                break
+    return times
+
+
+def _close_report(app):
+    """It takes the keys, so the next would be timed to whatever is drawn behind it."""
+    times = [app.press(ESCAPE, r"Fixtures[\s\S]*Bankroll")]
+    if app.shows("chance"):
+        times.append(app.press("\x1b[D", "take"))
     return times
 
 
