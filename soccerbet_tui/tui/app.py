@@ -1,5 +1,7 @@
 """The app: its screens, and the keys that work on all of them."""
 
+from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
 from textual.binding import Binding
@@ -8,12 +10,16 @@ from textual.screen import Screen
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.services.forecasts.available import replace_lost_model
 from soccerbet_tui.services.ledger.undo import undo
+from soccerbet_tui.services.week.first_look import FirstLook, first_look, stamp
+from soccerbet_tui.services.worker.client import Worker
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.kit.base_app import BaseApp
 from soccerbet_tui.tui.kit.internals import active
 from soccerbet_tui.tui.main.keys import DEPOSIT
 from soccerbet_tui.tui.main.screen import MainScreen
+
+_PATIENCE_SECONDS = 0.03  # About as long as it takes to read and judge a round here.
 
 
 def _key(keys: str, action: str, name: str, tooltip: str, show: bool = False) -> Binding:
@@ -43,11 +49,22 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
         Binding("ctrl+q,ctrl+c", "quit", "quit", show=False, priority=True, system=True),
     ]
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(
+        self,
+        workspace: Workspace,
+        worker: Worker | None = None,
+        ahead: Future[FirstLook] | None = None,
+    ) -> None:
+        """`ahead` is the worker's first look. It is used if nothing has changed since."""
+        super().__init__(workspace, worker)
         self._lost_model = replace_lost_model(workspace)
+        look = None
+        with suppress(TimeoutError, UserError):  # Any fault is met again below.
+            look = ahead.result(_PATIENCE_SECONDS) if ahead else None
+        if not look or look.stamp != stamp(workspace):
+            look = first_look(workspace)
         with active(self):
-            self.main = MainScreen(workspace)
+            self.main = MainScreen(workspace, look)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main

@@ -1,22 +1,44 @@
-"""The app as it runs in a terminal: what the keys will need is loaded after the first paint."""
+"""The app as it runs in a terminal: slow work is moved to when no key waits for it."""
 
+import asyncio
 import gc
+from collections.abc import Iterator
+from time import monotonic
+
+from textual.widget import Widget
 
 from soccerbet_tui.core.markets.paths import shares
 from soccerbet_tui.core.markets.selections import USUAL_SELECTIONS
 from soccerbet_tui.core.probability.grid import Goals, ScoreGrid
-from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.app import SoccerbetApp
+from soccerbet_tui.tui.kit.internals import TOAST_KINDS, parse_styles
+
+_BREATH_SECONDS = 0.003
+_LULL_SECONDS = 0.02
+_PAUSE_SECONDS = 3
+_YOUNG_PER_FULL = 100
 
 
 class TunedApp(SoccerbetApp):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.worker.gives_way = True  # A long job takes every core, and keys must not wait.
+    _collection: asyncio.TimerHandle | None = None
 
     def on_ready(self) -> None:
-        self.call_after_refresh(self.main.jobs.start, "preload", _preload)
+        self.call_after_refresh(self.main.jobs.start, "preload", _preload, self._preloaded)
+
+    def post_display_hook(self) -> None:
+        """Garbage is collected between frames. Python would do it in the middle of one."""
+        if self._collection:
+            self._collection.cancel()
+        self._collection = asyncio.get_running_loop().call_later(_LULL_SECONDS, self._collect)
+
+    def _collect(self) -> None:
+        if gc.isenabled():
+            is_paused = monotonic() - self.last_typed > _PAUSE_SECONDS
+            gc.collect(2 if is_paused and gc.get_count()[2] > _YOUNG_PER_FULL else 1)
+
+    def _preloaded(self, _: None) -> None:
+        self.run_worker(_parse_styles(self))
 
 
 def _preload(_: object) -> None:
@@ -36,3 +58,15 @@ def _build_payoff_tables() -> None:
             grid.chances(selection)
         else:
             shares(selection)
+
+
+async def _parse_styles(app: SoccerbetApp) -> None:
+    ours = (kind for kind in _subclasses(Widget) if kind.__module__.startswith(__package__))
+    for kind in (*ours, *TOAST_KINDS):
+        parse_styles(app, kind)
+        await asyncio.sleep(_BREATH_SECONDS)
+
+
+def _subclasses(kind: type[Widget]) -> Iterator[type[Widget]]:
+    for each in kind.__subclasses__():
+        yield from (*_subclasses(each), each)

@@ -5,6 +5,8 @@ from textual.message_pump import active_app
 from soccerbet_tui.tui.app import SoccerbetApp
 from soccerbet_tui.tui.kit import internals
 from soccerbet_tui.tui.kit.dialogs import Confirm
+from soccerbet_tui.tui.kit.plot import Plot
+from soccerbet_tui.tui.kit.widgets import Pane
 from tests.tui.driving import drive_screen
 
 
@@ -33,3 +35,19 @@ async def test_the_screen_and_its_toasts_are_read_as_text(workspace):
         assert [len(line) for line in lines] == [80] * 24
         assert any("Sure?" in line for line in lines)
         assert internals.toast_texts(user.app) == ["Saved [U21]."]
+
+
+async def test_styles_are_parsed_before_a_widget_is_made(workspace):
+    async with drive_screen(workspace, Confirm("Sure?", "Yes.")) as user:
+        assert ".plot--axis" not in user.app.stylesheet.rules_map
+        internals.parse_styles(user.app, Plot)
+        assert ".plot--axis" in user.app.stylesheet.rules_map
+        assert not user.screen.query("Tooltip")
+
+
+async def test_a_plot_may_be_closed_as_it_mounts(workspace):
+    async with drive_screen(workspace, Confirm("Sure?", "Yes.")) as user:
+        user.screen.query_one(Pane).mount(plot := Plot(None))
+        await plot.remove()
+        await user.settle()
+        assert user.app.return_code is None

@@ -46,10 +46,10 @@ class _Pending:
 class Worker:
     """The process starts with the first job. No method but `close` waits for it."""
 
-    def __init__(self, on_death: Callable[[], object]) -> None:
+    def __init__(self, on_death: Callable[[], object] = lambda: None) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self.gives_way = False  # Its processes run at a lower priority than this one.
-        self._on_death = on_death
+        self.on_death = on_death
         self._ids = count()
         self._pending: dict[int, _Pending] = {}
         # This one thread starts the process, writes to it and changes `_pending`.
@@ -137,7 +137,7 @@ class Worker:
 
     def _replace_process(self) -> None:
         self._stop_process()
-        self._on_death()
+        self.on_death()
         interrupted, self._pending = self._pending, {}
         for job in interrupted.values():
             if job.retry:

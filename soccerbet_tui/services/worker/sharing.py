@@ -55,7 +55,7 @@ def _run(job: "_Job[Result]", parts: Sequence[Part[Result]]) -> Generator[Result
     processes = min(cores(), _MOST_PROCESSES, len(parts), worthwhile)
     with ExitStack() as workers:
         for _ in range(processes - 1):
-            job.enlist(workers.enter_context(closing(Worker(on_death=lambda: None))))
+            job.enlist(workers.enter_context(closing(Worker())))
         yield from job.results()
 
 

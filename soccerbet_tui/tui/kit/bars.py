@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Sequence
 from textual import events
 from textual.binding import ActiveBinding, Binding
 from textual.strip import Strip
-from textual.widget import Widget
 
 from soccerbet_tui.tui.kit.internals import declared_bindings
 from soccerbet_tui.tui.kit.jobs import Job
@@ -22,6 +21,7 @@ from soccerbet_tui.tui.kit.spans import (
     spans,
     width_of,
 )
+from soccerbet_tui.tui.kit.surfaces import Drawn
 
 Parts = Sequence[tuple[Styled, int]]  # Where room is short, the highest numbers are left out.
 
@@ -29,9 +29,8 @@ _BAR_CELLS = 16
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
-class Header(Widget):
+class Header(Drawn):
     DEFAULT_CSS = "Header { dock: top; height: 1; background: $surface; }"
-    ALLOW_SELECT = False
 
     def __init__(self, parts: Callable[[], tuple[Parts, Parts]]) -> None:
         super().__init__(classes="bar")
@@ -49,9 +48,8 @@ class Header(Widget):
         return draw(self, spans(" ", before, fit(after, room - width_of(before), right=True)))
 
 
-class Footer(Widget):
+class Footer(Drawn):
     DEFAULT_CSS = "Footer { dock: bottom; height: 1; background: $surface; }"
-    ALLOW_SELECT = False
 
     def __init__(self, job: Callable[[], Job | None], spare: Sequence[str] = ()) -> None:
         super().__init__(classes="bar")

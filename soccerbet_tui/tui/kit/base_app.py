@@ -16,10 +16,10 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.entries import Receipt
 from soccerbet_tui.services.crash_log import explain
 from soccerbet_tui.services.ledger.accounts import bankroll
-from soccerbet_tui.services.ledger.recording import ledger_token
-from soccerbet_tui.services.week.rounds import week_token
+from soccerbet_tui.services.week.first_look import Stamp, stamp
+from soccerbet_tui.services.worker.client import Worker
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.tui.kit.internals import QuietCrashApp, toast_texts
+from soccerbet_tui.tui.kit.internals import QuietCrashApp, drop_tooltips, toast_texts
 from soccerbet_tui.tui.kit.jobs import JobsApp
 from soccerbet_tui.tui.kit.spans import plain
 from soccerbet_tui.tui.kit.themes import TERMINAL, THEMES
@@ -35,11 +35,13 @@ class BaseApp(JobsApp, QuietCrashApp):
     Toast:ansi { border: round $tone-accent; margin-top: 0; }
     """
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, ansi_color=True if "NO_COLOR" in os.environ else None)
+    def __init__(self, workspace: Workspace, worker: Worker | None = None) -> None:
+        ansi_color = True if "NO_COLOR" in os.environ else None
+        super().__init__(workspace, worker or Worker(), ansi_color=ansi_color)
         self.successor: Workspace | None = None  # To be opened when this app has closed.
         self.data_signal: Signal[None] = Signal(self, "data changed")
         self.animation_level = "none"
+        drop_tooltips(self)
         for theme in THEMES.values():
             self.register_theme(theme)
         self._take_in_changes()
@@ -52,7 +54,7 @@ class BaseApp(JobsApp, QuietCrashApp):
     def look_for_changes(self) -> None:
         """Notice what the command line, or a second copy of the app, has done."""
         try:
-            if self.screen_stack and self._seen != self._stored():  # Empty while quitting.
+            if self.screen_stack and self.seen != self._stored():  # Empty while quitting.
                 self.data_changed()
             self._trouble = ""
         except UserError as error:
@@ -60,16 +62,14 @@ class BaseApp(JobsApp, QuietCrashApp):
                 self._trouble = str(error)
                 self.complain(self._trouble)
 
-    def _stored(self) -> tuple[object, ...]:
+    def _stored(self) -> Stamp:
         """Matches wait for a job's end, or each file of a download would reload the screens."""
-        workspace = self.workspace
-        busy = any(job.label for job in self.running_jobs)
-        matches = self._seen[0] if busy else week_token(workspace)
-        return matches, ledger_token(workspace), workspace.settings
+        stored, busy = stamp(self.workspace), any(job.label for job in self.running_jobs)
+        return stored._replace(week=self.seen.week) if busy else stored
 
     def _take_in_changes(self) -> None:
-        settings = self.workspace.settings
-        self._seen = week_token(self.workspace), ledger_token(self.workspace), settings
+        self.seen = stamp(self.workspace)
+        settings = self.seen.settings
         self.bankroll = bankroll(self.workspace)
         chosen = settings.theme if settings.theme in THEMES else "dark"
         self.theme = TERMINAL if self.no_color else chosen

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
-from textual.widget import Widget
 
 from soccerbet_tui.tui.kit.drawing import Drawing, Labeller, Limits, Series
 from soccerbet_tui.tui.kit.plot import Plot
 from soccerbet_tui.tui.kit.spans import Span, joined, spans
+from soccerbet_tui.tui.kit.surfaces import Frame
 from soccerbet_tui.tui.kit.widgets import TextView
 
 
-class Chart(Widget):
+class Chart(Frame):
     DEFAULT_CSS = "Chart { height: 1fr; layout: vertical; } Chart > TextView { padding: 0 1; }"
 
     def __init__(self, *, empty: str = "") -> None:

@@ -9,11 +9,11 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.strip import Strip
 from textual.suggester import Suggester, SuggestionReady
-from textual.widget import Widget
 from textual.widgets import Input
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.tui.kit.spans import Span, draw, joined, plain, spans, width_of
+from soccerbet_tui.tui.kit.surfaces import Drawn, Frame
 from soccerbet_tui.tui.kit.widgets import TextView
 
 _MAX_LENGTH = 2000
@@ -116,11 +116,10 @@ class TextBox(Input):
         return plain(value)  # A paste can hold bytes that the terminal would obey.
 
 
-class Choice(Widget, can_focus=True):
+class Choice(Drawn, can_focus=True):
     """One of a few values, changed with the arrows, Space or a click."""
 
     DEFAULT_CSS = "Choice { width: 1fr; height: 1; }"
-    ALLOW_SELECT = False
     BINDINGS = [
         Binding("right,space", "step(1)", "next choice", show=False),
         Binding("left", "step(-1)", "previous choice", show=False),
@@ -162,7 +161,7 @@ class Choice(Widget, can_focus=True):
         return draw(self, line)
 
 
-class Fields(Widget):
+class Fields(Frame):
     """One field a line. Tab and the arrows move between them."""
 
     DEFAULT_CSS = """

@@ -1,16 +1,21 @@
 """Every use of Textual's private names. Check this module first after upgrading Textual."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from rich.text import Text
 from textual.app import App
 from textual.binding import Binding
+from textual.css.query import NoMatches
 from textual.dom import DOMNode
 from textual.events import ScreenResume
 from textual.keys import _character_to_key
 from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets._toast import Toast, ToastHolder
 from textual.worker import WorkerFailed
+
+TOAST_KINDS: tuple[type[Widget], ...] = (Toast, ToastHolder)
 
 
 def active(app: App[None]) -> AbstractContextManager[None]:
@@ -37,6 +42,17 @@ def toast_texts(app: App[None]) -> list[str]:
     return [notification.message for notification in app._notifications]
 
 
+def parse_styles(app: App[None], kind: type[Widget]) -> None:
+    """Textual would otherwise do this while the key that first shows such a widget waits."""
+    kind.__new__(kind)._post_register(app)
+    app.stylesheet.parse()
+
+
+def drop_tooltips(app: App[None]) -> None:
+    """Every screen would otherwise mount a widget to show them."""
+    app._disable_tooltips = True
+
+
 class StyledOnce:
     """For a screen. Textual styles each widget as it mounts, and would again to first show it."""
 
@@ -45,6 +61,14 @@ class StyledOnce:
     def _on_screen_resume(self, event: ScreenResume) -> None:
         event.refresh_styles &= self._was_shown
         self._was_shown = True
+
+
+class MayLackGrid:
+    """For a plot. One whose screen closes as it mounts has no children, and would crash the app."""
+
+    def _update_margin_sizes(self) -> None:
+        with suppress(NoMatches):
+            super()._update_margin_sizes()  # type: ignore[misc]
 
 
 class QuietCrashApp(App[None]):

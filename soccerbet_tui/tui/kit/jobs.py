@@ -1,5 +1,6 @@
 """Work that no key waits for: a `Task` in the worker process, or a short query in a thread."""
 
+import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -22,6 +23,7 @@ from soccerbet_tui.tui.kit.ordered_keys import OrderedKeys
 Result = TypeVar("Result")
 
 BLINK_SECONDS = 0.15  # A job shorter than this shows no progress.
+_POLL_SECONDS = 0.002
 _WORKER_DIED = "The background process stopped, and has been restarted. Your data is safe."
 
 
@@ -53,11 +55,12 @@ class Job:
 class JobsApp(OrderedKeys):
     """The part of the app that runs every screen's jobs."""
 
-    def __init__(self, workspace: Workspace, *, ansi_color: bool | None = None) -> None:
+    def __init__(self, workspace: Workspace, worker: Worker, *, ansi_color: bool | None) -> None:
         super().__init__(ansi_color=ansi_color)
         self.workspace = workspace
         self.running_jobs: list[Job] = []
-        self.worker = Worker(lambda: self._from_thread(self.complain, _WORKER_DIED))
+        self.worker = worker
+        worker.on_death = lambda: self._from_thread(self.complain, _WORKER_DIED)
         self.progress_signal: Signal[bool] = Signal(self, "progress")  # True if a job has ended.
 
     def on_unmount(self) -> None:
@@ -73,6 +76,15 @@ class JobsApp(OrderedKeys):
             if shown and (screen is None or job.belongs_to(screen)):
                 return job
         return None
+
+    async def filled(self, screen: DOMNode) -> None:
+        """Only for short queries, such as the ledger's first page, on which the next key acts."""
+        end = monotonic() + BLINK_SECONDS
+        while monotonic() < end and any(
+            job.belongs_to(screen) and not (job.label or isinstance(job.work, Task))
+            for job in self.running_jobs
+        ):
+            await asyncio.sleep(_POLL_SECONDS)
 
     def launch_job(self, job: Job) -> None:
         self.running_jobs.append(job)

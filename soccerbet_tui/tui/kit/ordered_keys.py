@@ -45,6 +45,9 @@ class OrderedKeys(App[None]):
         if len(self.typed) == 1:
             self.run_worker(self._play(), group="keys")
 
+    async def filled(self, screen: DOMNode) -> None:
+        """Wait for whatever a screen that has just opened is still reading."""
+
     async def _play(self) -> None:
         while self.typed and self.screen_stack:
             event, screen = self.typed[0], self.screen
@@ -61,6 +64,7 @@ class OrderedKeys(App[None]):
                 screen = self.screen
                 for node in (screen, self, *screen.focus_chain[:1], screen):
                     await _drained(node)
+                await self.filled(screen)
             closed = is_enter and first_screen not in self.screen_stack
             self._repeats_until = event.time + _REPEAT_SECONDS if closed or repeats else 0.0
             self._is_repeated_enter = False

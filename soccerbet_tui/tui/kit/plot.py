@@ -4,6 +4,7 @@ import numpy as np
 from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
 
 from soccerbet_tui.tui.kit.drawing import Drawing, Labeller, Limits
+from soccerbet_tui.tui.kit.internals import MayLackGrid
 from soccerbet_tui.tui.kit.themes import tone_style
 
 _MARGIN = 0.04  # Of the range, so that no line runs along the frame.
@@ -22,7 +23,7 @@ class _Labels(NumericAxisFormatter):
         return ticks, [self._label(tick + 0.0) for tick in ticks]
 
 
-class Plot(PlotWidget, can_focus=False):
+class Plot(MayLackGrid, PlotWidget, can_focus=False):
     DEFAULT_CSS = """
     Plot {
         height: 1fr;

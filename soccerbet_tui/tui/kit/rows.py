@@ -8,17 +8,16 @@ from textual.binding import Binding
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from soccerbet_tui.tui.kit.columns import Column, Layout, Row, lay_out, natural_widths
 from soccerbet_tui.tui.kit.spans import Span, Styled, draw, fit, plain, spans, wrap
+from soccerbet_tui.tui.kit.surfaces import Drawn
 
 
-class RowList(Widget, can_focus=True):
+class RowList(Drawn, can_focus=True):
     """It scrolls by itself, so that new rows never make Textual lay the screen out again."""
 
     DEFAULT_CSS = "RowList { height: 1fr; }"
-    ALLOW_SELECT = False
     BINDINGS = [
         Binding("down,j", "move(1)", "down", show=False, id="list.down"),
         Binding("up,k", "move(-1)", "up", show=False, id="list.up"),

@@ -18,6 +18,7 @@ from soccerbet_tui.tui.kit.formats import Formats
 from soccerbet_tui.tui.kit.internals import StyledOnce, screen_lines
 from soccerbet_tui.tui.kit.jobs import BLINK_SECONDS, Jobs
 from soccerbet_tui.tui.kit.spans import Span, draw
+from soccerbet_tui.tui.kit.surfaces import Drawn
 from soccerbet_tui.tui.kit.widgets import Pane
 
 Answer = TypeVar("Answer")
@@ -25,6 +26,7 @@ Answer = TypeVar("Answer")
 
 class BaseScreen(StyledOnce, Screen[None]):
     app: BaseApp
+    BLANK = True
     HEADING = ""
     # A narrow footer leaves these out first, from the last.
     SPARE_HINTS: tuple[str, ...] = ("ledger", "lab", "table", "settings")
@@ -138,7 +140,7 @@ class BaseScreen(StyledOnce, Screen[None]):
         return self.header_parts(), right
 
 
-class Dialog(StyledOnce, ModalScreen[Answer | None], Generic[Answer]):
+class Dialog(StyledOnce, ModalScreen[Answer | None], Drawn, Generic[Answer]):
     """A framed box over the screen. Esc dismisses it with None."""
 
     app: BaseApp

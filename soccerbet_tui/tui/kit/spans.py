@@ -119,9 +119,15 @@ def kept_parts(
 
 def draw(widget: Widget, line: list[Span], under: str = "") -> Strip:
     """One line of the widget, as wide as it is. `under` is a tone for the whole line."""
-    width, theme, base = widget.size.width, widget.app.theme, widget.rich_style
+    base = widget.visual_style.rich_style
+    return _strip(tuple(line), widget.size.width, widget.app.theme, base, under)
+
+
+@lru_cache(512)
+def _strip(line: tuple[Span, ...], width: int, theme: str, base: Style, under: str) -> Strip:
+    """A strip keeps its escape codes, so a line that was drawn before costs little."""
     runs: list[tuple[str, str]] = []
-    for text, tone in fit(line, width):
+    for text, tone in fit(list(line), width):
         # Every later stage pays by the segment, and most tones look alike on a space.
         if runs and (runs[-1][1] == tone or (not text.strip() and _inkless(runs[-1][1], tone))):
             runs[-1] = runs[-1][0] + text, runs[-1][1]

@@ -11,9 +11,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from soccerbet_tui.tui.kit.spans import Span, Styled, draw, joined, plain, spans, width_of, wrap
+from soccerbet_tui.tui.kit.surfaces import Drawn, Frame
 
 
-class Pane(Widget):
+class Pane(Frame):
     """A titled frame that lights up while it holds the focus. `z` zooms it."""
 
     ALLOW_MAXIMIZE = True
@@ -63,11 +64,10 @@ class Pane(Widget):
             self.screen.set_focus(first)
 
 
-class TextView(Widget):
+class TextView(Drawn):
     """Lines of text that wrap, in a widget as tall as they need."""
 
     DEFAULT_CSS = "TextView { height: auto; }"
-    ALLOW_SELECT = False
 
     def __init__(self, *lines: Styled, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
@@ -101,11 +101,10 @@ class TextView(Widget):
         return self._wrapped[width]
 
 
-class TabBar(Widget):
+class TabBar(Drawn):
     """One line of tabs. It takes clicks; its owner binds keys to `step` or `choose`."""
 
     DEFAULT_CSS = "TabBar { height: 1; }"
-    ALLOW_SELECT = False
 
     @dataclass
     class Changed(Message):

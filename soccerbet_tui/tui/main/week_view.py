@@ -1,21 +1,21 @@
 """The four panes, and how they are filled: from the cache at once, then from background jobs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
 from soccerbet_tui.core.competitions.cutoff import round_start
-from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.markets.selections import Selection
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.evaluation.fixture import Fixture
 from soccerbet_tui.services.ledger.recording import open_bets_by_match
+from soccerbet_tui.services.week.first_look import FirstLook, first_look, next_up
 from soccerbet_tui.services.week.rounds import (
     EVERYTHING,
     Round,
@@ -62,7 +62,7 @@ class WeekView(BaseScreen):
     }
     """
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, look: FirstLook) -> None:
         super().__init__(workspace)
         self.fixtures = FixturesPane()
         self.match = MatchPane(workspace)
@@ -78,7 +78,7 @@ class WeekView(BaseScreen):
         self._record_due = True
         self._awaiting = 0
         self._model = self.formats.settings.model
-        self.round = self._first_round()
+        self.round, self._first_match = look.round, look.match_id
 
     def compose_body(self) -> ComposeResult:
         yield from (self.fixtures, self.match, self.value, self.bankroll)
@@ -86,11 +86,7 @@ class WeekView(BaseScreen):
     def on_mount(self) -> None:
         self.on_resize()
         self.held = open_bets_by_match(self.workspace)
-        last, now = self.formats.settings.last_match, self.formats.now
-        played = any(
-            f.match.match_id == last and f.match.has_started(now) for f in self.round.fixtures
-        )
-        self._show_round(None if played else last)
+        self._show_round(self._first_match)
         self.call_after_refresh(self._begin)
         self.set_interval(_TICK_SECONDS, self._tick)
         self.set_interval(_PAUSE_SECONDS, self.watcher.tick)
@@ -201,14 +197,6 @@ class WeekView(BaseScreen):
             parts.append(([Span(label, "muted"), age, Span(old, "muted")], 3))
         return parts
 
-    def _first_round(self) -> Round:
-        settings, today = self.formats.settings, self.workspace.clock.today()
-        if not settings.leagues:
-            return Round("", today, today, [])
-        followed = settings.last_league in (EVERYTHING, *settings.leagues)
-        code = settings.last_league if followed else settings.leagues[0]
-        return load_round(self.workspace, code, current_round(self.workspace, code))
-
     def _begin(self) -> None:
         """All that can wait until the first paint is on the screen."""
         self._show_ledger()
@@ -240,7 +228,7 @@ class WeekView(BaseScreen):
         elif self.round.league in self.formats.settings.leagues:
             self.go_to(self.round.league)
         else:
-            self.round = self._first_round()
+            self.round = first_look(self.workspace).round
             self._show_round()
             self._price_round()
         self._look_for_value(quietly=quietly)
@@ -258,7 +246,7 @@ class WeekView(BaseScreen):
             empty = f"No matches here. Press {refresh} to download them, or {add} to import files."
         matches = {fixture.match.match_id: fixture.match for fixture in self.round.fixtures}
         if match_id not in matches and self.fixtures.list.key not in matches:
-            match_id = _next_up(matches.values(), self.formats.now)
+            match_id = next_up(matches.values(), self.formats.now)
         self.fixtures.show(
             self.round.fixtures, self.held, self.formats, empty=empty, match_id=match_id
         )
@@ -323,9 +311,3 @@ class WeekView(BaseScreen):
 
         work = named_task("services.lab.track_record:track_record")
         self.jobs.start("record", work, arrived, failed=arrived)
-
-
-def _next_up(matches: Collection[Match], now: datetime) -> str | None:
-    """The next match to start, or else one that is under way."""
-    unfinished = [m for m in matches if not m.postponed and not m.has_finished(now)]
-    return min(unfinished, key=lambda m: m.has_started(now)).match_id if unfinished else None
