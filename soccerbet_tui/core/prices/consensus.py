@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from soccerbet_tui.core.markets.registry import MARKET_SLOTS, Market
 from soccerbet_tui.core.prices import books, pooling
-from soccerbet_tui.core.prices.margins import booksum, remove_margin
+from soccerbet_tui.core.prices.margins import remove_margin
 from soccerbet_tui.core.prices.price_table import PriceTable, by_market
 from soccerbet_tui.core.prices.screening import Screened, screen, stale
 from soccerbet_tui.core.probability import grids
@@ -87,7 +87,7 @@ def read_closing(prices: PriceTable, days: Ints) -> Forecasts:
         [
             ~screened.believable | prices.at({books.MAX}),
             prices.at({books.PINNACLE}),
-            prices.at({books.BETFAIR}) & (_booksums(prices, screened) < _LIQUID_BOOKSUM),
+            prices.at({books.BETFAIR}) & (screened.booksum < _LIQUID_BOOKSUM),
             prices.at({books.AVERAGE}),
             ~prices.at(books.EXCHANGES),
         ],
@@ -104,18 +104,12 @@ def read_closing(prices: PriceTable, days: Ints) -> Forecasts:
     return readings
 
 
-def _booksums(prices: PriceTable, screened: Screened) -> Floats:
-    totals = np.full(len(prices), np.inf)
-    totals[screened.believable] = booksum(prices.odds[screened.believable])
-    return totals
-
-
 def _early_weights(prices: PriceTable, screened: Screened) -> Floats:
     """One over each entry's variance about the truth.
 
     Bookmakers copy each other, so however many there are, they share one limited weight.
     """
-    overround = (_booksums(prices, screened) - 1).clip(0)
+    overround = (screened.booksum - 1).clip(0)
     is_exchange = prices.at({*books.EXCHANGES, books.POLYMARKET})
     is_pinnacle = prices.at({books.PINNACLE})
     sharp = np.where(is_exchange, _EXCHANGE_VARIANCE + overround**2, _SHARP_VARIANCE)

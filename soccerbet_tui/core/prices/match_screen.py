@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from soccerbet_tui.core.prices.consensus import pool_early
-from soccerbet_tui.core.prices.margins import remove_margin
+from soccerbet_tui.core.prices.margins import booksum, remove_margin
 from soccerbet_tui.core.prices.price_table import PriceTable
 from soccerbet_tui.core.prices.quotes import BookLine
 from soccerbet_tui.core.prices.references import SAME_AGE, adds_up, newest_live, order_book_lines
@@ -47,7 +47,8 @@ def pool_believed(by_match: Sequence[Sequence[BookLine]], method: MarginMethod) 
     """The consensus of lines that `believed_lines` has passed, with no second screen."""
     prices = PriceTable.from_lines(by_match)
     no_grids = np.full((len(by_match), 3), np.nan)
-    screened = Screened(np.ones(len(prices), bool), remove_margin(prices.odds), no_grids)
+    believed = np.ones(len(prices), bool)
+    screened = Screened(believed, remove_margin(prices.odds), booksum(prices.odds), no_grids)
     return pool_early(prices, screened, method)
 
 

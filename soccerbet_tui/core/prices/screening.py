@@ -28,6 +28,7 @@ _LEAST_BOOKSUM = 0.90
 _MOST_BOOKSUM = by_market(lambda market: market.feed.most_booksum)
 _LONGEST_ODDS = by_market(lambda market: market.feed.longest_odds)
 _WIDEST_LINE = 10
+_EVEN_BOOK = 3.0  # Stands in for unsound prices, whose margin cannot be removed.
 
 # How far a book may stand from the others, in log odds at an even match.
 _RESULT_GAP = 0.45
@@ -47,6 +48,7 @@ _ROUGH_TRUST = by_market(lambda market: {Market.RESULT: 1.0, Market.TOTALS: 0.1}
 class Screened(NamedTuple):
     believable: Mask
     fair: Floats  # By the power method; NaN for an entry that is unsound in itself.
+    booksum: Floats  # Infinite for an entry that is not believable.
     goals: Floats  # A rough grid for each match that has totals or handicap prices.
 
 
@@ -64,18 +66,21 @@ def stale(prices: PriceTable, days: Ints) -> Mask:
 def screen(
     prices: PriceTable, count: int, ignored: Mask | None = None, swap_gap: float = _SWAP_GAP
 ) -> Screened:
-    sound = _sound(prices) if ignored is None else _sound(prices) & ~ignored
-    fair = np.full_like(prices.odds, np.nan)
-    fair[sound] = remove_margin(prices.odds[sound])
-    results, lines = sound & (prices.market == RESULT), sound & (prices.market != RESULT)
+    total = booksum(prices.odds.clip(1))  # A price under 1 is unsound anyway.
+    sound = _sound(prices, total) if ignored is None else _sound(prices, total) & ~ignored
+    fair = remove_margin(np.where(sound[:, None], prices.odds, _EVEN_BOOK))
+    fair[~sound] = np.nan
+    results, lines = (
+        np.flatnonzero(sound & kind) for kind in (prices.market == RESULT, prices.market != RESULT)
+    )
     two_way = prices[lines]
     log_odds = np.log(fair[lines, 0] / fair[lines, 1])
 
     good = sound.copy()
-    swap_gaps = np.full(len(prices), swap_gap)
-    swap_gaps[np.flatnonzero(sound)[_margin_given_away(prices[sound])]] = np.inf
+    swap_gaps = np.where(_margin_given_away(prices, sound, total - 1), np.inf, swap_gap)
     hint = _lean_from_handicaps(two_way, log_odds, count)
-    good[results] = _results_agree(prices[results], fair[results], hint, swap_gaps[results])
+    chances = fair.T.take(results, axis=1)
+    good[results] = _results_agree(prices[results], chances, hint, swap_gaps[results])
 
     has_lines = np.bincount(two_way.row, minlength=count) > 0
     weight = np.where(good & has_lines[prices.row], np.where(_votes(prices), 1.0, 1e-6), 0.0)
@@ -88,11 +93,11 @@ def screen(
     win, lose = grids.two_way(goals[has_lines], two_way.market, two_way.line, place)
     expected = np.log(win.clip(1e-9) / lose.clip(1e-9))
     # Where a match has 1X2 prices, some must be believable, and must vouch for its handicap.
-    checked = np.isin(two_way.row, prices.row[results])
+    checked = np.bincount(prices.row[results], minlength=count)[two_way.row] > 0
     fits = (two_way.market != HANDICAP) | (np.abs(log_odds - expected) < _HANDICAP_GAP)
     vouched = ~np.isnan(result[two_way.row, 0]) & fits
     good[lines] = _lines_agree(two_way, log_odds, expected, vouched | ~checked, swap_gaps[lines])
-    return Screened(good, fair, goals)
+    return Screened(good, fair, np.where(good, total, np.inf), goals)
 
 
 def _votes(prices: PriceTable) -> Mask:
@@ -100,10 +105,9 @@ def _votes(prices: PriceTable) -> Mask:
     return ~prices.at({books.MAX})
 
 
-def _margin_given_away(prices: PriceTable) -> Mask:
+def _margin_given_away(prices: PriceTable, sound: Mask, margin: Floats) -> Mask:
     """Bookmakers with far less than the usual margin: a long price, since a swap keeps it."""
-    margin = booksum(prices.odds) - 1
-    ordinary = ~prices.at({*books.EXCHANGES, books.PINNACLE, books.MAX})
+    ordinary = sound & ~prices.at({*books.EXCHANGES, books.PINNACLE, books.MAX})
     group = prices.group
     usual = _medians(group[ordinary], margin[ordinary], int(group.max(initial=-1)) + 1)[group]
     lost: Mask = ordinary & (margin < _THIN_MARGIN) & (margin < usual - _THIN_MARGIN)
@@ -130,21 +134,20 @@ def _lines_agree(
     return possible & near & ~swapped(group, gaps / _LINE_SPREAD, votes & near, grid, least)
 
 
-def _sound(prices: PriceTable) -> Mask:
+def _sound(prices: PriceTable, total: Floats) -> Mask:
     """Whole markets at possible prices, on a real line, that add up to about 100%."""
     market, line = prices.market, prices.line
-    first, second, third = ((prices.odds > 1) & (prices.odds <= _LONGEST_ODDS[market, None])).T
+    longest = _LONGEST_ODDS[market]
+    first, second, third = ((odds > 1) & (odds <= longest) for odds in prices.odds.T)
     sound: Mask = first & second & np.where(market == RESULT, third, np.isnan(prices.odds[:, 2]))
     on_a_line = (np.abs(line) <= _WIDEST_LINE) & (line * 4 == np.rint(line * 4))
     sound &= (market == RESULT) | (on_a_line & ((market == HANDICAP) | (line >= 0.5)))
-    total = booksum(prices.odds[sound])
-    sound[sound] = (total >= _LEAST_BOOKSUM) & (total <= _MOST_BOOKSUM[market[sound]])
-    return sound
+    return sound & (total >= _LEAST_BOOKSUM) & (total <= _MOST_BOOKSUM[market])
 
 
-def _results_agree(prices: PriceTable, fair: Floats, hint: Floats, swap_gap: Floats) -> Mask:
+def _results_agree(prices: PriceTable, chances: Floats, hint: Floats, swap_gap: Floats) -> Mask:
     row, votes = prices.row, _votes(prices)
-    home, draw, away = np.log(fair).T
+    home, draw, away = np.log(chances)
     orders = ((home, draw, away), (away, draw, home), (draw, home, away), (home, away, draw))
     shapes = np.array([(h - a, d - (h + a) / 2) for h, d, a in orders])
     lean, level = shapes[0]

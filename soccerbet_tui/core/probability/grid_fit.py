@@ -86,30 +86,28 @@ def fit_goals(
 def _improve(goals: Floats, targets: Targets, place: Ints) -> tuple[Floats, Floats]:
     """One Gauss-Newton step in the log rates and rho, and how long it was."""
     log_odds, slopes = _log_odds(goals, targets, place)
-    weighted = slopes * targets.weight
-    now = np.column_stack([np.log(goals[:, :2]), goals[:, 2]])
-    curvature = np.empty((len(goals), 3, 3))
-    pull = (_PULL * (_USUAL - now)[:, None]).sum(axis=2)
+    weighted, residuals = slopes * targets.weight, targets.log_odds - log_odds
+    now = np.array([*np.log(goals.T[:2]), goals[:, 2]])
+    # The normal equations. Their matrix is positive definite, so elimination needs no pivoting.
+    system = np.zeros((3, 4, len(goals)))
+    system[:, :3], system[:, 3] = _PULL[..., None], _PULL @ (_USUAL[:, None] - now)
     for i in range(3):
-        pull[:, i] += np.bincount(place, weighted[i] * (targets.log_odds - log_odds))
-        for j in range(i + 1):
-            curvature[:, i, j] = curvature[:, j, i] = np.bincount(place, weighted[i] * slopes[j])
-    curvature += _PULL
-    step = np.linalg.solve(curvature, pull[..., None])[..., 0]
+        for j, column in enumerate((*slopes[i:], residuals), i):
+            system[i, j] += np.bincount(place, weighted[i] * column)
+    for i, j in ((0, 1), (0, 2), (1, 2)):
+        system[j, j:] -= system[i, j] / system[i, i] * system[i, j:]
 
     # Where rho would leave its range, hold it at the edge and let the rates do the rest.
-    allowed = grids.valid_rho(goals[:, 0], goals[:, 1], now[:, 2] + step[:, 2], NARROWING)
-    allowed -= now[:, 2]
-    held = np.flatnonzero(np.abs(allowed - step[:, 2]) > 1e-12)
-    if len(held):
-        rest = pull[held, :2] - curvature[held, :2, 2] * allowed[held, None]
-        step[held, :2] = np.linalg.solve(curvature[held, :2, :2], rest[..., None])[..., 0]
-        step[held, 2] = allowed[held]
+    step = np.zeros_like(now)
+    rho = now[2] + system[2, 3] / system[2, 2]
+    step[2] = grids.valid_rho(goals[:, 0], goals[:, 1], rho, NARROWING) - now[2]
+    for i in (1, 0):
+        step[i] = (system[i, 3] - (system[i, :3] * step).sum(axis=0)) / system[i, i]
 
-    length = np.abs(step).max(axis=1)
-    now += step / np.maximum(length / _LONGEST_STEP, 1)[:, None]
-    home, away = np.exp(now[:, :2]).clip(grids.MIN_RATE, grids.MAX_RATE).T
-    return np.column_stack([home, away, grids.valid_rho(home, away, now[:, 2], NARROWING)]), length
+    length = np.abs(step).max(axis=0)
+    now += step / np.maximum(length / _LONGEST_STEP, 1)
+    home, away = np.exp(now[:2]).clip(grids.MIN_RATE, grids.MAX_RATE)
+    return np.column_stack([home, away, grids.valid_rho(home, away, now[2], NARROWING)]), length
 
 
 def _log_odds(goals: Floats, targets: Targets, place: Ints) -> tuple[Floats, Floats]:
