@@ -197,6 +197,8 @@ class Database:
     def _prepare(self, connection: sqlite3.Connection) -> None:
         precious, scripts = self.kind == "records", self._scripts()
         version = self._checked_version(connection)
+        if self.kind == "cache":  # It counts only in a new file, which is then quicker to fill.
+            connection.execute("PRAGMA page_size = 16384")
         _use_wal(connection)
         connection.execute(f"PRAGMA synchronous = {'FULL' if precious else 'NORMAL'}")
         connection.execute(f"PRAGMA fullfsync = {precious:d}")  # Plain fsync is weaker on macOS.

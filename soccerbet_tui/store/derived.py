@@ -8,86 +8,111 @@ from functools import lru_cache
 from typing import Any
 
 from soccerbet_tui.core.clock import from_epoch
+from soccerbet_tui.core.columns import Fields, take, to_columns
 from soccerbet_tui.core.competitions import cutoff
 from soccerbet_tui.core.competitions.matches import make_match_id
 from soccerbet_tui.core.identity.meetings import Meeting
-from soccerbet_tui.store.bulk import replace_rows
+from soccerbet_tui.core.identity.reports import StoredReport
+from soccerbet_tui.store.bulk import insert_columns
 from soccerbet_tui.store.database import Database
 
 # Fingerprints are summed. Bare CRCs are linear, so two swapped scores could cancel out.
 _MIXER, _MODULUS = 2_654_435_761, 2**38 - 45
-# Places in a row: the columns that show whether it has changed, and the fingerprint among them.
-_MARKS, _FINGERPRINT = slice(15, 21), 17
+# The columns that show whether a match has changed.
+_MARKS = ("early_id", "closing_id", "fingerprint", "unconfirmed", "neutral", "referee")
 
 
 def replace_season(cache: Database, league: str, season: str, meetings: Iterable[Meeting]) -> int:
     """Write only what differs, and say how many matches are new or changed."""
-    rows = [_row(league, season, meeting) for meeting in meetings]
-    stored = {
-        row[0]: row[1:]
-        for row in cache.query(
-            "SELECT match_id, early_id, closing_id, fingerprint, unconfirmed, neutral, referee"
-            " FROM matches WHERE match_id > ?1 || ':' AND match_id < ?1 || ';'",
-            (f"{league}:{season}",),
-        )
-    }
-    changed = [row for row in rows if stored.get(row[0]) != row[_MARKS]]
-    gone = stored.keys() - {row[0] for row in rows}
-    if not changed and not gone:
+    columns = _columns(league, season, meetings)
+    ids, days = columns["match_id"], columns["day"]
+    rows = cache.query(
+        f"SELECT match_id, {', '.join(_MARKS)} FROM matches"
+        " WHERE match_id > ?1 || ':' AND match_id < ?1 || ';'",
+        (f"{league}:{season}",),
+    )
+    marks = zip(ids, *(columns[name] for name in _MARKS), strict=True)
+    places = {match_id: place for place, match_id in enumerate(ids)}
+    stored, now = set(rows), list(marks)
+    changed = [place for place in places.values() if now[place] not in stored]
+    outdated = stored.difference(map(now.__getitem__, places.values()))
+    if not changed and not outdated:
         return 0
-    days, fingerprint = [row[3] for row in rows], sum(row[_FINGERPRINT] for row in rows)
     with cache.transaction() as connection:
-        connection.executemany("DELETE FROM matches WHERE match_id = ?", zip(gone))
-        replace_rows(connection, "matches", changed)
+        connection.executemany("DELETE FROM matches WHERE match_id = ?", [r[:1] for r in outdated])
+        insert_columns(connection, "matches", take(columns, changed))
         connection.execute("DELETE FROM seasons WHERE league = ? AND season = ?", (league, season))
-        if rows:
+        if ids:
             connection.execute(
                 "INSERT INTO seasons VALUES (?, ?, ?, ?, ?, ?)",
-                (league, season, min(days), max(days), len(rows), fingerprint),
+                (league, season, min(days), max(days), len(ids), sum(columns["fingerprint"])),
             )
     return len(changed)
 
 
-def _row(league: str, season: str, meeting: Meeting) -> tuple[Any, ...]:
-    number, facts, lapsed = meeting.number, meeting.facts, meeting.lapsed
-    day, home, away, kickoff = facts.day, facts.home, facts.away, facts.kickoff
-    priced_from, finishes = _milestones(day, kickoff)
-    content = (
-        make_match_id(league, season, home, away, number),
-        league,
-        season,
-        day,
-        kickoff,
-        home,
-        away,
-        number,
-        facts.home_goals,
-        facts.away_goals,
-        facts.looks_awarded,
-        0 if facts.postponed and facts.home_goals is None else finishes if lapsed else None,
-        priced_from,
-        finishes,
-        facts.statistics,
-    )
-    early, closing, neutral = facts.early_checksum, facts.closing_checksum, facts.neutral or 0
-    tie = (int(meeting.may_include_extra_time), facts.round, meeting.leg, facts.ending)
-    tie_facts = (*tie, *meeting.countries)
-    marked = (content, early, closing, tie_facts) if any(tie_facts) else (content, early, closing)
+def _columns(league: str, season: str, meetings: Iterable[Meeting]) -> Fields:
+    met = to_columns(Meeting, meetings)
+    facts = to_columns(StoredReport, met["facts"])
+    numbers, days = met["number"], facts["day"]
+    leagues, seasons = [league] * len(days), [season] * len(days)
+    finishes = list(map(_finishes, days, facts["kickoff"]))
+    called_off = zip(facts["postponed"], facts["home_goals"], met["lapsed"], finishes, strict=True)
+    content: Fields = {
+        "match_id": [*map(make_match_id, leagues, seasons, facts["home"], facts["away"], numbers)],
+        "league": leagues,
+        "season": seasons,
+        **{name: facts[name] for name in ("day", "kickoff", "home", "away")},
+        "meeting": numbers,
+        **{name: facts[name] for name in ("home_goals", "away_goals", "looks_awarded")},
+        "postponed_from": [
+            0 if postponed and goals is None else end if lapsed else None
+            for postponed, goals, lapsed, end in called_off
+        ],
+        "priced_from": list(map(cutoff.cutoff_day, days)),
+        "finishes": finishes,
+        "statistics": facts["statistics"],
+    }
+    tie: Fields = {
+        "may_include_extra_time": [1 if flag else 0 for flag in met["may_include_extra_time"]],
+        "round": facts["round"],
+        "leg": met["leg"],
+        "ending": facts["ending"],
+        "home_country": [home for home, _ in met["countries"]],
+        "away_country": [away for _, away in met["countries"]],
+    }
+    early, closing = facts["early_checksum"], facts["closing_checksum"]
+    unconfirmed = [1 if flag else 0 for flag in met["unconfirmed"]]
+    neutral = [flag or 0 for flag in facts["neutral"]]
+    marked = zip(zip(*content.values(), strict=True), early, closing, strict=True)
+    ties = zip(*tie.values(), strict=True)
+    return {
+        **content,
+        **tie,
+        "early_id": _prices_ids(met["early_from"], early, 0),
+        "closing_id": _prices_ids(met["closing_from"], closing, 1),
+        "fingerprint": list(map(_fingerprint, marked, ties, unconfirmed, neutral)),
+        "unconfirmed": unconfirmed,
+        "neutral": neutral,
+        "referee": facts["referee"],
+    }
+
+
+def _prices_ids(
+    report_ids: Iterable[int], checksums: Iterable[int | None], closing: int
+) -> list[int | None]:
+    pairs = zip(report_ids, checksums, strict=True)
+    return [None if checksum is None else 2 * report_id + closing for report_id, checksum in pairs]
+
+
+def _fingerprint(
+    marked: tuple[Any, ...], tie: tuple[Any, ...], unconfirmed: int, neutral: int
+) -> int:
     # Version 2 writes equal values alike, whether or not they are the same object.
-    checksum = zlib.crc32(marshal.dumps(marked, 2))
-    return (
-        *content,
-        None if early is None else 2 * meeting.early_from,
-        None if closing is None else 2 * meeting.closing_from + 1,
-        checksum * _MIXER % _MODULUS + meeting.unconfirmed + 2 * neutral,
-        int(meeting.unconfirmed),
-        neutral,
-        facts.referee,
-        *tie_facts,
-    )
+    checksum = zlib.crc32(marshal.dumps((*marked, tie) if any(tie) else marked, 2))
+    return checksum * _MIXER % _MODULUS + unconfirmed + 2 * neutral
 
 
 @lru_cache(maxsize=16_384)
-def _milestones(day: int, kickoff: int | None) -> tuple[int, int]:
+def _finishes(day: int, kickoff: int | None) -> int:
     start = None if kickoff is None else from_epoch(kickoff)
-    return cutoff.cutoff_day(day), int(cutoff.finishes_at(date.fromordinal(day), start).timestamp())
+    return int(cutoff.finishes_at(date.fromordinal(day), start).timestamp())

@@ -1,8 +1,8 @@
 """Which files' contents are already in the cache, by hash."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
-from soccerbet_tui.core.identity.reports import Listing, Source
+from soccerbet_tui.core.identity.reports import Source
 from soccerbet_tui.store.database import Database
 
 
@@ -12,23 +12,16 @@ def leagues_of(cache: Database, digest: str) -> list[str]:
     return [league for (league,) in rows]
 
 
-def remember(cache: Database, digest: str, listings: Iterable[Listing]) -> None:
-    with cache.transaction() as connection:
-        for listing in listings:
-            for league in listing.leagues:
-                days = [report.date for report in listing.reports if report.league == league]
-                connection.execute(
-                    "INSERT INTO imported_files VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-                    " first_day = min(first_day, excluded.first_day),"
-                    " last_day = max(last_day, excluded.last_day)",
-                    (
-                        digest,
-                        league,
-                        int(listing.source),
-                        min(days).toordinal(),
-                        max(days).toordinal(),
-                    ),
-                )
+def remember(
+    cache: Database, digest: str, source: Source, spans: Mapping[str, tuple[int, int]]
+) -> None:
+    """`spans` are each league's first and last days in the file."""
+    cache.execute_many(
+        "INSERT INTO imported_files VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        " first_day = min(first_day, excluded.first_day),"
+        " last_day = max(last_day, excluded.last_day)",
+        [(digest, league, int(source), *span) for league, span in spans.items()],
+    )
 
 
 def forget(cache: Database, league: str, source: Source, first_day: int, last_day: int) -> None:

@@ -7,14 +7,16 @@ import json
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from soccerbet_tui.core.prices import consensus, readings
 from soccerbet_tui.core.prices.price_table import PriceTable
 from soccerbet_tui.core.prices.screening import screen, stale
 from soccerbet_tui.store import packing
-from soccerbet_tui.store.bulk import replace_rows
+from soccerbet_tui.store.bulk import insert_columns
 from soccerbet_tui.store.database import Database
 from soccerbet_tui.store.visibility import IN_RANGE, in_range
 
@@ -24,24 +26,33 @@ _RECENT_DAYS = 730
 _WITH_IDS = "prices_id IN (SELECT value FROM json_each(?))"
 
 
-def pack_prices(cache: Database, prices: PriceTable | None, count: int) -> list[bytes]:
-    """The lines of each of `count` matches; empty for one that has none."""
-    if prices is None or not len(prices):
-        return [b""] * count
-    with cache.transaction() as connection:
-        connection.executemany(
-            "INSERT OR IGNORE INTO books SELECT count(*), ? FROM books",
-            [(book,) for book in prices.books],
-        )
-    books = packing.book_names(cache)
+class PackedPrices(NamedTuple):
+    """Many matches' lines, whose books have yet to be given the cache's codes."""
+
+    books: tuple[str, ...]
+    lines: NDArray[np.void]
+    edges: NDArray[np.intp]  # Where each match's lines start, and where the last one's end.
+
+
+def pack_prices(prices: PriceTable | None, count: int) -> PackedPrices:
+    prices = prices or PriceTable.from_lines([])
     lines = np.empty(len(prices), _LINE)
-    lines["book"] = np.array([books.index(book) for book in prices.books])[prices.book]
-    lines["market"] = prices.market
+    lines["book"], lines["market"] = prices.book, prices.market
     lines["quarters"] = np.rint(prices.line * 4)
-    lines["odds"] = np.rint(np.nan_to_num(prices.odds) * packing.ODDS_SCALE)
-    packed = lines.tobytes()
-    edges = (np.searchsorted(prices.row, np.arange(count + 1)) * _LINE.itemsize).tolist()
-    return [packed[edges[row] : edges[row + 1]] for row in range(count)]
+    lines["odds"] = np.rint(np.fmax(prices.odds, 0) * packing.ODDS_SCALE)  # NaN becomes 0.
+    return PackedPrices(prices.books, lines, np.searchsorted(prices.row, np.arange(count + 1)))
+
+
+def coded_prices(cache: Database, prices: PackedPrices) -> list[bytes]:
+    """Each match's lines as they are stored; empty for one that has none."""
+    books = packing.book_names(cache)
+    if new := [book for book in prices.books if book not in books]:
+        cache.execute_many("INSERT INTO books SELECT count(*), ? FROM books", zip(new))
+    codes = np.array([(*books, *new).index(book) for book in prices.books], np.uint16)
+    packed = bytearray(prices.lines.data)
+    np.frombuffer(packed, _LINE)["book"] = codes[prices.lines["book"]]
+    whole, edges = bytes(packed), (prices.edges * _LINE.itemsize).tolist()
+    return [whole[start:stop] for start, stop in pairwise(edges)]
 
 
 def unpack_prices(books: tuple[str, ...], packed: Sequence[bytes]) -> PriceTable:
@@ -60,9 +71,10 @@ def unpack_prices(books: tuple[str, ...], packed: Sequence[bytes]) -> PriceTable
 
 
 def save_prices(cache: Database, prices: Mapping[int, bytes]) -> None:
+    """Under ids that are not in use."""
+    ids = sorted(prices)
     with cache.transaction() as connection:
-        replace_rows(connection, "prices", sorted(prices.items()))
-        connection.execute(f"DELETE FROM readings WHERE {_WITH_IDS}", (json.dumps(list(prices)),))
+        insert_columns(connection, "prices", {"prices_id": ids, "lines": [*map(prices.get, ids)]})
 
 
 def delete_prices(cache: Database, ids: Sequence[int]) -> None:

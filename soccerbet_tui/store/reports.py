@@ -1,26 +1,22 @@
 """Each source's reports: writing a listing, and reading a season's back."""
 
+import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from soccerbet_tui.core.columns import from_columns, to_columns
 from soccerbet_tui.core.competitions import seasons
-from soccerbet_tui.core.competitions.statistics import (
-    NO_STATISTICS,
-    STATISTIC_SCALE,
-    STATISTICS,
-    UNKNOWN,
-)
 from soccerbet_tui.core.identity.editions import REDATED_DAYS, Key, revise
-from soccerbet_tui.core.identity.reports import Listing, Source, StoredReport
+from soccerbet_tui.core.identity.reports import Source, StoredReport
 from soccerbet_tui.store import imported_files
-from soccerbet_tui.store.bulk import replace_rows
+from soccerbet_tui.store.bulk import insert_columns
 from soccerbet_tui.store.database import Database
-from soccerbet_tui.store.prices import delete_prices, pack_prices, save_prices
+from soccerbet_tui.store.listings import PackedListing
+from soccerbet_tui.store.prices import coded_prices, delete_prices, save_prices
 
 LeagueSeason = tuple[str, str]
 
@@ -28,86 +24,102 @@ _FIELDS = ", ".join(StoredReport._fields)
 _CONTENT = slice(StoredReport._fields.index("day"), None)
 
 
-def season_reports(cache: Database, league: str, season: str) -> list[StoredReport]:
-    rows = cache.query(
-        f"SELECT {_FIELDS} FROM reports WHERE league = ? AND season = ?", (league, season)
-    )
-    return list(map(StoredReport._make, rows))
-
-
 class _Incoming(NamedTuple):
-    """A listing's rows, ready to store. A report's id is `first_id` plus its row."""
+    """What goes with a listing's reports. A report's id is `first_id` plus its row."""
 
+    source: Source
     first_id: int
-    seasons: list[str]
-    early: list[bytes]
-    closing: list[bytes]
+    seasons: Sequence[str]
+    prices: tuple[list[bytes], list[bytes]]  # Early and closing.
 
 
-class ReportWriter:
-    """Use inside one transaction: `add` each listing, then `finish`."""
+class Reports:
+    """Use inside one transaction: `add` each listing, then `finish`, then read `of_season`."""
 
     def __init__(self, cache: Database) -> None:
         # Room for a batch's index pages, in KiB.
         cache.query("PRAGMA cache_size = -20000")
         self._cache = cache
         self._touched: set[LeagueSeason] = set()
-        self._prices: dict[int, bytes] = {}  # Packed lines, by their id.
-        [(self._last_id,)] = cache.query("SELECT coalesce(max(report_id), 0) FROM reports")
+        self._last_id = self._last_old_id = cache.number("SELECT max(report_id) FROM reports")
+        # What is added need not be read back, except in the leagues where a report has changed.
+        self._added: dict[LeagueSeason, list[StoredReport]] = defaultdict(list)
+        self._revised: set[str] = set()
 
-    def add(self, listing: Listing) -> None:
-        if not (count := len(listing.reports)):
-            return
-        incoming = _Incoming(
-            self._last_id + 1,
-            [report.season for report in listing.reports],
-            pack_prices(self._cache, listing.early, count),
-            pack_prices(self._cache, listing.closing, count),
+    def add(self, listing: PackedListing) -> None:
+        facts, first_id = listing.facts, self._last_id + 1
+        self._last_id += len(listing.leagues)
+        early, closing = (coded_prices(self._cache, x) for x in (listing.early, listing.closing))
+        reports = from_columns(
+            StoredReport,
+            report_id=range(first_id, self._last_id + 1),
+            source=repeat(int(listing.source)),
+            edition=repeat(self._edition(listing)),
+            early_checksum=[zlib.crc32(lines) if lines else None for lines in early],
+            closing_checksum=[zlib.crc32(lines) if lines else None for lines in closing],
+            **facts,
         )
-        self._last_id += count
+        keys = zip(facts["day"], facts["home"], facts["away"], strict=True)
         by_league: dict[str, dict[Key, StoredReport]] = defaultdict(dict)
-        stored_forms = _as_stored(listing, self._edition(listing), incoming)
-        for report, stored in zip(listing.reports, stored_forms, strict=True):
-            listed, key = by_league[report.league], stored.key
-            if report.score or key not in listed:
-                listed[key] = stored
+        for league, key, report in zip(listing.leagues, keys, reports, strict=True):
+            if report.home_goals is not None or key not in by_league[league]:
+                by_league[league][key] = report
+        incoming = _Incoming(listing.source, first_id, listing.seasons, (early, closing))
         for league, listed in by_league.items():
-            self._apply(league, listing.source, listed, incoming)
+            self._apply(league, listing.spans[league], listed, incoming)
 
     def finish(self) -> set[LeagueSeason]:
         """The seasons whose matches must be derived again."""
-        save_prices(self._cache, self._prices)
         for league in {league for league, _ in self._touched}:
             self._place_in_seasons(league)
         return {(league, season) for league, season in self._touched if season}
 
-    def _edition(self, listing: Listing) -> int:
+    def of_season(self, league: str, season: str) -> list[StoredReport]:
+        rows, added = self._season(league, season, _FIELDS)
+        return [*map(StoredReport._make, rows), *sorted(added)]
+
+    def names_in_results(self, league: str, season: str) -> set[str]:
+        results = int(Source.RESULTS)
+        rows, added = self._season(league, season, "home, away", f"source = {results}")
+        added = [report for report in added if report.source == results]
+        return {*chain.from_iterable(rows), *(r.home for r in added), *(r.away for r in added)}
+
+    def _season(
+        self, league: str, season: str, fields: str, where: str = "TRUE"
+    ) -> tuple[list[Any], list[StoredReport]]:
+        """The rows that must be read, and the reports that are still at hand."""
+        is_revised = league in self._revised
+        rows = self._cache.query(
+            f"SELECT {fields} FROM reports"
+            f" WHERE league = ? AND season = ? AND report_id <= ? AND {where}",
+            (league, season, self._last_id if is_revised else self._last_old_id),
+        )
+        return rows, [] if is_revised else self._added[league, season]
+
+    def _edition(self, listing: PackedListing) -> int:
         """football-data.co.uk's files are as recent as their contents; others, as their import."""
         if listing.source > Source.FIXTURES:
-            counted = self._cache.query("UPDATE editions SET latest = latest + 1 RETURNING latest")
-            return int(counted[0][0])
-        played = [report.date for report in listing.reports if report.score]
-        return max(played or [report.date for report in listing.reports]).toordinal()
+            return self._cache.number("UPDATE editions SET latest = latest + 1 RETURNING latest")
+        return listing.latest
 
     def _apply(
-        self, league: str, source: Source, listed: dict[Key, StoredReport], incoming: _Incoming
+        self,
+        league: str,
+        span: tuple[int, int],
+        listed: dict[Key, StoredReport],
+        incoming: _Incoming,
     ) -> None:
         rows = self._cache.query(
             f"SELECT season, season_stated, {_FIELDS} FROM reports"
             " WHERE league = ? AND day BETWEEN ? AND ? AND source = ?",
-            (league, min(listed)[0] - REDATED_DAYS, max(listed)[0] + REDATED_DAYS, int(source)),
+            (league, span[0] - REDATED_DAYS, span[1] + REDATED_DAYS, int(incoming.source)),
         )
         placed = {StoredReport._make(facts): (season, stated) for season, stated, *facts in rows}
         places = {report.report_id: place for report, place in placed.items()}
-        stored = {report.key: report for report in placed}
-        added, restated, withdrawn = revise(stored, listed)
-        writes: list[tuple[Any, ...]] = []
-        for report in added:
-            row = report.report_id - incoming.first_id
-            season = incoming.seasons[row]
-            writes.append((league, season, 1 if season else 0, *report))
-            self._keep_prices(report, incoming.early[row], incoming.closing[row])
-        self._touched |= {write[:2] for write in writes}
+        added, restated, withdrawn = revise({report.key: report for report in placed}, listed)
+        self._insert_new(league, added, incoming)
+        rewritten: dict[tuple[str, int], list[StoredReport]] = defaultdict(list)
+        prices: dict[int, bytes] = {}
         overruled = list(withdrawn)
         for before, report in restated:
             said = listed[report.key]
@@ -116,33 +128,52 @@ class ReportWriter:
             if incoming.seasons[row] and (not was[1] or said.edition >= before.edition):
                 place = (incoming.seasons[row], 1)
             if place != was or report != before:
-                writes.append((league, *place, *report))
+                rewritten[place].append(report)
             if place != was or report[_CONTENT] != before[_CONTENT]:
                 overruled.append(before)
                 self._touched.add((league, place[0]))
-                early = incoming.early[row] * (report.early_checksum != before.early_checksum)
-                late = incoming.closing[row] * (report.closing_checksum != before.closing_checksum)
-                self._keep_prices(report, early, late)
-        with self._cache.transaction() as connection:
-            replace_rows(connection, f"reports (league, season, season_stated, {_FIELDS})", writes)
-        self._withdraw(withdrawn)
+            if report.early_checksum != before.early_checksum:
+                prices[2 * report.report_id] = incoming.prices[0][row]
+            if report.closing_checksum != before.closing_checksum:
+                prices[2 * report.report_id + 1] = incoming.prices[1][row]
+        if outdated := [r.report_id for each in (withdrawn, *rewritten.values()) for r in each]:
+            self._revised.add(league)
+            self._cache.execute(
+                "DELETE FROM reports WHERE report_id IN (SELECT value FROM json_each(?))",
+                (json.dumps(outdated),),
+            )
+            for place, reports in rewritten.items():
+                self._insert(league, *place, reports)
+            unused = [2 * report.report_id + closing for report in withdrawn for closing in (0, 1)]
+            delete_prices(self._cache, [*unused, *prices])
+            save_prices(self._cache, prices)
         self._touched |= {(league, places[report.report_id][0]) for report in overruled}
         if days := [report.day for report in overruled]:
-            imported_files.forget(self._cache, league, source, min(days), max(days))
+            imported_files.forget(self._cache, league, incoming.source, min(days), max(days))
 
-    def _keep_prices(self, report: StoredReport, early: bytes, closing: bytes) -> None:
-        if early:
-            self._prices[2 * report.report_id] = early
-        if closing:
-            self._prices[2 * report.report_id + 1] = closing
+    def _insert_new(self, league: str, reports: list[StoredReport], incoming: _Incoming) -> None:
+        rows = [report.report_id - incoming.first_id for report in reports]
+        by_season = defaultdict(list)
+        for row, report in zip(rows, reports, strict=True):
+            by_season[incoming.seasons[row]].append(report)
+        for season, its_reports in by_season.items():
+            self._insert(league, season, 1 if season else 0, its_reports)
+            self._added[league, season] += its_reports
+            self._touched.add((league, season))
+        prices = {
+            2 * (incoming.first_id + row) + closing: lines[row]
+            for closing, lines in enumerate(incoming.prices)
+            for row in rows
+            if lines[row]
+        }
+        save_prices(self._cache, prices)
 
-    def _withdraw(self, reports: Sequence[StoredReport]) -> None:
-        ids = [report.report_id for report in reports]
-        prices_ids = [2 * report_id + closing for report_id in ids for closing in (0, 1)]
-        self._cache.execute_many("DELETE FROM reports WHERE report_id = ?", zip(ids))
-        delete_prices(self._cache, prices_ids)
-        for prices_id in prices_ids:
-            self._prices.pop(prices_id, None)
+    def _insert(self, league: str, season: str, stated: int, reports: list[StoredReport]) -> None:
+        place = {"league": league, "season": season, "season_stated": stated}
+        columns = to_columns(StoredReport, reports)
+        columns |= {name: [value] * len(reports) for name, value in place.items()}
+        with self._cache.transaction() as connection:
+            insert_columns(connection, "reports", columns)
 
     def _place_in_seasons(self, league: str) -> None:
         """Give a season to each report that came without one, by what is now known."""
@@ -161,6 +192,7 @@ class ReportWriter:
         self._cache.execute_many(
             "UPDATE reports SET season = ? WHERE report_id = ?", [move[:2] for move in moves]
         )
+        self._revised |= {league} if moves else set()
         self._touched |= {(league, season) for now, _, was in moves for season in (now, was)}
 
     def _stated_seasons(self, league: str, first: int, last: int) -> list[seasons.SeasonSpan]:
@@ -175,42 +207,3 @@ class ReportWriter:
             seasons.SeasonSpan(season, date.fromordinal(start), date.fromordinal(end), count)
             for season, start, end, count in rows
         ]
-
-
-def _as_stored(listing: Listing, edition: int, incoming: _Incoming) -> Iterator[StoredReport]:
-    source = int(listing.source)
-    rows = zip(
-        listing.reports, _pack_statistics(listing), incoming.early, incoming.closing, strict=True
-    )
-    for report_id, (report, statistics, early, closing) in enumerate(rows, incoming.first_id):
-        home_goals, away_goals = report.score or (None, None)
-        yield StoredReport(
-            report_id,
-            source,
-            edition,
-            report.date.toordinal(),
-            report.home,
-            report.away,
-            int(report.kickoff.timestamp()) if report.kickoff else None,
-            home_goals,
-            away_goals,
-            1 if report.postponed else 0,
-            1 if report.looks_awarded else 0,
-            statistics,
-            zlib.crc32(early) if early else None,
-            zlib.crc32(closing) if closing else None,
-            None if report.neutral is None else int(report.neutral),
-            report.referee,
-            report.round,
-            report.ending and report.ending.packed(),
-        )
-
-
-def _pack_statistics(listing: Listing) -> list[bytes | None]:
-    values = np.full((len(listing.reports), len(STATISTICS), 2), np.nan)
-    for name, pairs in listing.statistics.items():
-        values[:, STATISTICS.index(name)] = pairs
-    scaled = np.rint(values * STATISTIC_SCALE)
-    packed = np.where((scaled >= 0) & (scaled < UNKNOWN), scaled, UNKNOWN)
-    rows = packed.astype("<u2").reshape(len(values), -1).view(f"V{len(NO_STATISTICS)}")
-    return [None if row == NO_STATISTICS else row for row in rows.ravel().tolist()]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from soccerbet_tui.core.identity.club_register import Spelling
-from soccerbet_tui.core.identity.reports import Source
 from soccerbet_tui.store.database import Database
 from soccerbet_tui.store.visibility import IN_LEAGUES
 
@@ -21,15 +20,6 @@ def season_spellings(cache: Database, league: str, season: str) -> list[Spelling
 
 def waiting_spellings(cache: Database) -> list[Spelling]:
     return _select(cache, "club IS NULL AND candidates != ''", {})
-
-
-def names_in_results(cache: Database, league: str, season: str) -> list[str]:
-    rows = cache.query(
-        "SELECT json_group_array(DISTINCT home), json_group_array(DISTINCT away) FROM reports"
-        " WHERE league = ? AND season = ? AND source = ?",
-        (league, season, int(Source.RESULTS)),
-    )
-    return list({name for names in rows[0] for name in json.loads(names)})
 
 
 def replace_spellings(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
+from functools import cache
 from typing import NamedTuple
 
 from soccerbet_tui.core.clock import MATCH_YEARS
@@ -21,6 +22,7 @@ class SeasonSpan(NamedTuple):
     matches: int
 
 
+@cache
 def season_name(start_year: int, split: bool = True) -> str:
     return f"{start_year}-{(start_year + 1) % 100:02}" if split else str(start_year)
 

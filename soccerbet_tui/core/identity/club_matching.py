@@ -3,12 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
 from soccerbet_tui.core.identity import club_names
 from soccerbet_tui.core.identity.club_names import identify, name_key
 from soccerbet_tui.core.identity.club_register import ClubRegister, Spelling
 from soccerbet_tui.core.identity.reports import Source, StoredReport
 
+_NAMES = attrgetter("home", "away")
 _AGREEMENT = 0.75  # The share of a name's shared matches that must point to one club.
 _FAR_MORE_OFTEN = 4
 _RARELY = 2
@@ -29,7 +32,7 @@ def match_clubs(
     named: list[StoredReport] = []
     spellings = []
     for source, own in sorted(by_source.items()):
-        uses = Counter(name for report in own for name in (report.home, report.away))
+        uses = Counter(chain.from_iterable(map(_NAMES, own)))
         questions: dict[str, tuple[str, ...]] = {}
         if source == Source.RESULTS:
             clubs = {name: register.club_of(name) for name in uses}
@@ -37,7 +40,7 @@ def match_clubs(
                 if clubs[report.home] == clubs[report.away]:  # They meet, so the list is wrong.
                     clubs |= {report.home: report.home, report.away: report.away}
             if len(uses) <= MOST_COMPARED:
-                questions = _slips(register, season, own, clubs)
+                questions = _slips(register, season, own, clubs, uses)
             clubs = {name: club for name, club in clubs.items() if name not in questions}
         else:
             matcher = _Matcher(register, league, season, own, named)
@@ -63,10 +66,16 @@ def under_clubs(
 
 
 def _slips(
-    register: ClubRegister, season: str, reports: Sequence[StoredReport], clubs: dict[str, str]
+    register: ClubRegister,
+    season: str,
+    reports: Sequence[StoredReport],
+    clubs: dict[str, str],
+    names: Counter[str],
 ) -> dict[str, tuple[str, ...]]:
     """Names that a season file uses once or twice, and that are very like a regular club's."""
-    uses = Counter(clubs[name] for report in reports for name in (report.home, report.away))
+    uses: Counter[str] = Counter()
+    for name, count in names.items():
+        uses[clubs[name]] += count
     regular = [club for club, count in uses.items() if count >= _FAR_MORE_OFTEN]
     questions = {}
     for name, club in clubs.items():

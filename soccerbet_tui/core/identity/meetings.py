@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from soccerbet_tui.core.competitions.catalogue import Competition, Format, competition
@@ -59,18 +59,14 @@ def _meetings(known: Competition, reports: Sequence[StoredReport]) -> Iterator[M
     by_pair: dict[tuple[str, str], list[StoredReport]] = defaultdict(list)
     for report in reports:
         by_pair[report.home, report.away].append(report)
-    listed = [report for report in reports if report.source == _RESULTS]
-    results = [report for report in listed if report.home_goals is not None]
-    repeats = _has_repeats(listed) or _has_repeats([r for r in reports if r.source == _OWN])
-    usual = known.football_data == "main" and known.format is Format.DOUBLE
-    last_result = max((report.day for report in results), default=0)
-    season = _Season(known, usual and not repeats, last_result)
+    season = _Season(known, reports)
     for pair in by_pair.values():
         if len(pair) > 1:
             yield from season.meetings(pair)
         elif (only := pair[0]).source < _STATISTICS:
-            doubts = ninety_minutes.doubts(known, 1, only, pair)
-            yield Meeting(1, only, season.has_lapsed(only), only.report_id, only.report_id, *doubts)
+            unsure, extra = ninety_minutes.doubts(known, 1, only, pair)
+            own_id = only.report_id
+            yield Meeting(1, only, season.has_lapsed(only), own_id, own_id, unsure, extra)
 
 
 def _has_repeats(listed: Sequence[StoredReport]) -> bool:
@@ -129,10 +125,21 @@ def _trust(report: StoredReport) -> tuple[bool, int, int, int]:
     return report.home_goals is None, report.source, -report.edition, -report.day
 
 
-class _Season(NamedTuple):
-    competition: Competition
-    meet_once: bool
-    last_result: int
+class _Season:
+    def __init__(self, known: Competition, reports: Sequence[StoredReport]) -> None:
+        self.competition, self._reports = known, reports
+
+    @cached_property
+    def meet_once(self) -> bool:
+        known = self.competition
+        usual = known.football_data == "main" and known.format is Format.DOUBLE
+        by_source = ([r for r in self._reports if r.source == each] for each in (_RESULTS, _OWN))
+        return usual and not any(map(_has_repeats, by_source))
+
+    @cached_property
+    def last_result(self) -> int:
+        played = (report for report in self._reports if report.home_goals is not None)
+        return max((report.day for report in played if report.source == _RESULTS), default=0)
 
     def has_lapsed(self, report: StoredReport) -> bool:
         return report.home_goals is None and report.day < self.last_result

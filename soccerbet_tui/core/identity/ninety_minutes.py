@@ -12,6 +12,7 @@ from soccerbet_tui.core.identity.reports import Source, StoredReport
 SPRING_PLAY_OFFS = (5, 6)  # Months.
 _AUTUMN_PLAY_OFFS = (11, 12)
 _TITLE_PLAY_OFFS = (4, 5, 6, 10, 11, 12)
+_LIVE, _SCHEDULE = Source.LIVE.value, Source.SCHEDULE.value  # Quicker, match after match.
 
 
 class Doubts(NamedTuple):
@@ -30,9 +31,9 @@ def doubts(
         return _NONE
     if not known.is_league:
         return _in_cup(result, group)
-    if result.source == Source.LIVE and _may_be_play_off(known, meeting, result, group):
+    if result.source == _LIVE and _may_be_play_off(known, meeting, result, group):
         return _EXTRA_TIME
-    if result.source != Source.SCHEDULE:
+    if result.source != _SCHEDULE:
         return _NONE
     # Schedules' scores are often wrong.
     return Doubts(all(r.source == Source.SCHEDULE for r in group if r.score == result.score))

@@ -13,7 +13,8 @@ def without_reversed(reports: Sequence[StoredReport]) -> Sequence[StoredReport]:
     A live report marked as postponed says that the match has left that ground. Without one, a
     live report and another of the same day at the other ground go by their sources' ranks.
     """
-    live = {frozenset((r.home, r.away)) for r in reports if r.source == Source.LIVE}
+    source = int(Source.LIVE)
+    live = {frozenset((r.home, r.away)) for r in reports if r.source == source}
     if not live:
         return reports
     by_clubs = defaultdict(list)

@@ -101,7 +101,7 @@ def resolve_events(workspace: Workspace, reports: Sequence[MatchReport]) -> list
     """Store a live feed's events, and give each one's match. None where a club's name waits."""
     from soccerbet_tui.services.files.joining import store_listings
 
-    store_listings(workspace, [("", [Listing(Source.LIVE, reports)])])
+    store_listings(workspace, [Listing(Source.LIVE, reports)])
     nearest = _nearest(workspace)
     return [nearest(each.league, each.home, each.away, each.date) for each in reports]
 

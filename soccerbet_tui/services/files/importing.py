@@ -2,22 +2,22 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from soccerbet_tui.core.competitions.catalogue import COMPETITIONS, competition
+from soccerbet_tui.core.competitions.catalogue import COMPETITIONS
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.identity.reports import Listing
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.core.questions import Question
-from soccerbet_tui.core.text import counted
 from soccerbet_tui.services.clubs.leagues import follow_codes
 from soccerbet_tui.services.files.aliases import questions
-from soccerbet_tui.services.files.file_kinds import Later, digest_of, read_by_kind
+from soccerbet_tui.services.files.file_kinds import Later, MatchFile, digest_of, read_by_kind
 from soccerbet_tui.services.files.imported import FileOutcome, ImportReport
-from soccerbet_tui.services.files.joining import store_listings
+from soccerbet_tui.services.files.joining import store_files
 from soccerbet_tui.services.files.model_files import import_model
 from soccerbet_tui.services.files.read_ahead import ReadAhead
 from soccerbet_tui.services.files.relinking import catch_up
@@ -25,11 +25,13 @@ from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.tables.options import ImportOptions
 from soccerbet_tui.sources.tables.unpacking import NotDataError, read_file
 from soccerbet_tui.store import imported_files
+from soccerbet_tui.store.bulk import checkpoint_aside
+from soccerbet_tui.store.listings import PackedListing, pack_listings
 from soccerbet_tui.store.prices import read_recent_closes
 
 _NO_OPTIONS = ImportOptions()
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".json")
-_MATCHES_AT_ONCE = 20_000  # Enough to spread the cost of a commit, few enough to bound memory.
+_MATCHES_AT_ONCE = 10_000  # Enough to spread the cost of a commit, few enough to bound memory.
 
 
 class _File(NamedTuple):
@@ -66,7 +68,7 @@ def import_listings(
     workspace: Workspace, listings: Iterable[Listing], follow: bool = True
 ) -> ImportReport:
     work = _Import(workspace, _NO_OPTIONS, follow)
-    work.queue("", list(listings))
+    work.queue("", pack_listings(list(listings)))
     return work.run([], 0, silent)
 
 
@@ -112,7 +114,7 @@ class _Import:
         self._options = options
         self._follow = follow
         self._report = ImportReport(preview=options.preview)
-        self._queued: list[tuple[str, list[Listing]]] = []
+        self._queued: list[tuple[str, list[PackedListing]]] = []
         self._queued_matches = 0
         self._later: list[tuple[_File, Later]] = []
         self._leagues: dict[str, None] = {}
@@ -120,15 +122,17 @@ class _Import:
 
     @_without_collection()
     def run(self, files: Iterable[_File], count: int, progress: Progress) -> ImportReport:
-        with self._ahead:
+        with self._ahead, ThreadPoolExecutor(1) as thread:
             for done, file in enumerate(files):
                 progress(done, max(count, done + 1), f"Reading {Path(file.name).name}")
                 self._attempt(file, partial(self._read, file))
                 if self._queued_matches >= _MATCHES_AT_ONCE:
                     self._store()
-        self._store()
-        if self._report.changed:
-            read_recent_closes(self._workspace.cache)
+                    if self._report.changed:
+                        checkpoint_aside(self._workspace.cache, thread)
+            self._store()
+            if self._report.changed:
+                read_recent_closes(self._workspace.cache)
         # Bets and squads are joined to matches, so they come after them.
         for file, later in self._later:
             self._attempt(file, partial(later, self._report, progress))
@@ -138,10 +142,10 @@ class _Import:
             self._report.questions = len(questions(self._workspace))
         return self._report
 
-    def queue(self, digest: str, listings: list[Listing]) -> None:
+    def queue(self, digest: str, listings: list[PackedListing]) -> None:
         self._queued.append((digest, listings))
-        self._queued_matches += sum(len(listing.reports) for listing in listings)
-        self._leagues |= {code: None for listing in listings for code in listing.leagues}
+        self._queued_matches += sum(len(listing.leagues) for listing in listings)
+        self._leagues |= {code: None for listing in listings for code in listing.spans}
 
     def _attempt(self, file: _File, work: Callable[[], FileOutcome | None]) -> None:
         try:
@@ -170,36 +174,20 @@ class _Import:
             return FileOutcome(file.name, "unchanged")
         # A league of the user's own changes how the files after it are read.
         is_independent = COMPETITIONS.keys() >= self._leagues.keys()
-        content = (is_independent and self._ahead.listings(file.name, digest)) or read_by_kind(
+        content = (is_independent and self._ahead.take(file.name, digest)) or read_by_kind(
             self._workspace, file.name, raw, digest, self._options, list(self._leagues)
         )
-        if not isinstance(content, list):
+        if not isinstance(content, MatchFile):
             self._later.append((file, content))
             return None
-        self.queue(digest, content)
-        notes = [note for each in content for note in (*each.left_out.describe(), *each.notes)]
-        return FileOutcome(file.name, "imported", _describe(content), tuple(notes))
+        self.queue(digest, content.listings)
+        return FileOutcome(file.name, "imported", content.summary, content.notes)
 
     def _store(self) -> None:
         queued, self._queued, self._queued_matches = self._queued, [], 0
         if self._options.preview:
             return
         if queued:
-            self._report.changed += store_listings(self._workspace, queued)
+            self._report.changed += store_files(self._workspace, queued)
         if self._follow and self._leagues:
             follow_codes(self._workspace, self._leagues)
-
-
-def _describe(listings: Sequence[Listing]) -> str:
-    reports = [report for listing in listings for report in listing.reports]
-    if not reports:
-        return "no matches"
-    played = sum(report.score is not None for report in reports)
-    shootouts = sum(bool(report.ending) and not report.score for report in reports)
-    fixtures = len(reports) - played - shootouts
-    kinds = ((played, "result"), (fixtures, "fixture"), (shootouts, "winner"))
-    codes = {report.league for report in reports}
-    where = competition(min(codes)).name if len(codes) == 1 else counted(len(codes), "league")
-    days = [report.date for report in reports]
-    held = " and ".join(counted(count, noun) for count, noun in kinds if count)
-    return f"{held}, {where}, {min(days)} to {max(days)} (read as {listings[0].taken_for})"

@@ -15,31 +15,38 @@ from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store import imported_files, spellings
 from soccerbet_tui.store.aliases import country_aliases
 from soccerbet_tui.store.derived import replace_season
-from soccerbet_tui.store.reports import LeagueSeason, ReportWriter, season_reports
+from soccerbet_tui.store.listings import PackedListing, pack_listings
+from soccerbet_tui.store.reports import LeagueSeason, Reports
 
 
-def store_listings(workspace: Workspace, files: Iterable[tuple[str, Sequence[Listing]]]) -> int:
+def store_listings(workspace: Workspace, listings: Sequence[Listing]) -> int:
+    return store_files(workspace, [("", pack_listings(listings))])
+
+
+def store_files(workspace: Workspace, files: Iterable[tuple[str, Sequence[PackedListing]]]) -> int:
     """Apply each (hash, listings), all or none, and count the matches added or changed."""
     with workspace.cache.transaction():
-        writer = ReportWriter(workspace.cache)
+        reports = Reports(workspace.cache)
         for digest, listings in files:
             for listing in listings:
-                writer.add(listing)
-            if digest:
-                imported_files.remember(workspace.cache, digest, listings)
+                reports.add(listing)
+            for listing in listings if digest else ():
+                imported_files.remember(workspace.cache, digest, listing.source, listing.spans)
         by_country: dict[str, set[LeagueSeason]] = defaultdict(set)
-        for code, season in writer.finish():
+        for code, season in reports.finish():
             by_country[competition(code).country].add((code, season))
-        return _rejoin(workspace, by_country)
+        return _rejoin(workspace, reports, by_country)
 
 
 def rejoin(workspace: Workspace, country: str) -> int:
     """Derive again every season that the country's aliases bear on."""
     with workspace.cache.transaction():
-        return _rejoin(workspace, {country: set()})
+        return _rejoin(workspace, Reports(workspace.cache), {country: set()})
 
 
-def _rejoin(workspace: Workspace, touched: Mapping[str, set[LeagueSeason]]) -> int:
+def _rejoin(
+    workspace: Workspace, reports: Reports, touched: Mapping[str, set[LeagueSeason]]
+) -> int:
     """Leagues first: cups take their clubs from them, and never the other way."""
     changed = 0
     cups_from: dict[str, str] = {}  # Each country's first season of cups to derive again.
@@ -48,19 +55,19 @@ def _rejoin(workspace: Workspace, touched: Mapping[str, set[LeagueSeason]]) -> i
         if cups:
             cups_from.setdefault(country, min(season for _, season in cups))
         if seasons - cups or not seasons:
-            count, has_new_clubs = _rejoin_leagues(workspace, country, seasons - cups)
+            count, has_new_clubs = _rejoin_leagues(workspace, reports, country, seasons - cups)
             changed += count
             if has_new_clubs or not seasons:
                 cups_from[country] = ""
                 cups_from |= {EUROPE: ""} if country in EUROPEAN_COUNTRIES else {}
     everything = set().union(*touched.values())
     for country, first in cups_from.items():
-        changed += _rejoin_cups(workspace, country, first, everything)
+        changed += _rejoin_cups(workspace, reports, country, first, everything)
     return changed
 
 
 def _rejoin_leagues(
-    workspace: Workspace, country: str, touched: set[LeagueSeason]
+    workspace: Workspace, reports: Reports, country: str, touched: set[LeagueSeason]
 ) -> tuple[int, bool]:
     """These seasons, with any that they bear on. Also says whether any season's clubs changed."""
     cache = workspace.cache
@@ -71,7 +78,7 @@ def _rejoin_leagues(
     arrived = [
         Spelling(code, season, Source.RESULTS, name, None)
         for code, season in due
-        for name in spellings.names_in_results(cache, code, season)
+        for name in reports.names_in_results(code, season)
     ]
     aliases = country_aliases(workspace.records, country)
     others = [s for s in stored if s.league_season not in due]
@@ -83,7 +90,7 @@ def _rejoin_leagues(
     due |= {key for key in register.with_other_sources() if key[1] > earliest}
     changed, clubs = 0, set()
     for code, season in sorted(due, key=lambda key: key[::-1]):
-        named, meant = match_clubs(register, code, season, season_reports(cache, code, season))
+        named, meant = match_clubs(register, code, season, reports.of_season(code, season))
         register.note(code, season, meant)
         spellings.replace_spellings(cache, code, season, meant)
         clubs |= {(s.season, s.club) for s in meant}
@@ -91,7 +98,9 @@ def _rejoin_leagues(
     return changed, clubs != {(s.season, s.club) for s in stored if s.league_season in due}
 
 
-def _rejoin_cups(workspace: Workspace, country: str, first: str, touched: set[LeagueSeason]) -> int:
+def _rejoin_cups(
+    workspace: Workspace, reports: Reports, country: str, first: str, touched: set[LeagueSeason]
+) -> int:
     cache = workspace.cache
     codes = [code for code in competitions_of(country) if not competition(code).is_league]
     stored = spellings.read_spellings(cache, codes)
@@ -109,7 +118,7 @@ def _rejoin_cups(workspace: Workspace, country: str, first: str, touched: set[Le
     clubs.recall(s for s in stored if s.season < first)
     changed = 0
     for code, season in sorted(due, key=lambda key: key[::-1]):
-        named, meant, countries = clubs.match(code, season, season_reports(cache, code, season))
+        named, meant, countries = clubs.match(code, season, reports.of_season(code, season))
         spellings.replace_spellings(cache, code, season, meant)
         meetings = [
             m._replace(countries=(countries.get(m.facts.home, ""), countries.get(m.facts.away, "")))

@@ -12,8 +12,7 @@ from tempfile import TemporaryDirectory
 
 from soccerbet_tui.core.competitions.catalogue import COMPETITIONS
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.identity.reports import Listing
-from soccerbet_tui.services.files.file_kinds import digest_of, read_by_kind
+from soccerbet_tui.services.files.file_kinds import MatchFile, digest_of, read_by_kind
 from soccerbet_tui.services.worker.sharing import Part, cores, stream
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
@@ -40,7 +39,7 @@ class ReadAhead(ExitStack):
         self._reached = 0  # The files before this place have had their turn.
         self._ready: dict[str, Path] = {}
 
-    def listings(self, name: str, digest: str) -> list[Listing] | None:
+    def take(self, name: str, digest: str) -> MatchFile | None:
         """Asked in the files' order. None if the caller must read this one."""
         self._asked += 1
         place = self._places.get(name, -1)
@@ -55,9 +54,9 @@ class ReadAhead(ExitStack):
             self._reached += _FILES_A_PART
         if not (file := self._ready.pop(digest, None)):
             return None
-        listings: list[Listing] = pickle.loads(file.read_bytes())
+        read: MatchFile = pickle.loads(file.read_bytes())
         file.unlink()
-        return listings
+        return read
 
     def _start(self, paths: Sequence[Path]) -> Iterator[dict[str, Path]]:
         folder = Path(self.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
@@ -84,7 +83,9 @@ def _read(
                 continue
             read = read_by_kind(workspace, str(path), raw, digest, options, [])
             # Which of the user's own leagues a file means depends on the files before it.
-            if isinstance(read, list) and all(COMPETITIONS.keys() >= {*x.leagues} for x in read):
+            if isinstance(read, MatchFile) and all(
+                COMPETITIONS.keys() >= x.spans.keys() for x in read.listings
+            ):
                 file = stem.with_suffix(f".{place}")
                 file.write_bytes(pickle.dumps(read, pickle.HIGHEST_PROTOCOL))
                 kept[digest] = file

@@ -86,4 +86,4 @@ def _report(workspace: Workspace, rows: Sequence[XgRow]) -> None:
             xg = [row.xg or (float("nan"),) * 2 for row in theirs]
             listings.append(Listing(source, reports, statistics={"xg": xg}))
     if listings:
-        store_listings(workspace, [("", listings)])
+        store_listings(workspace, listings)

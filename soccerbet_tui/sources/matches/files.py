@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, count
+from operator import ne
 
 import numpy as np
+from numpy.typing import NDArray
 
+from soccerbet_tui.core.columns import Fields, from_columns, take
 from soccerbet_tui.core.competitions.seasons import seasons_of_results
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.identity.club_names import name_key
 from soccerbet_tui.core.identity.reports import LeftOut, Listing, MatchReport, Source
 from soccerbet_tui.core.probability.forecasts import Floats
 from soccerbet_tui.core.questions import Question
@@ -17,7 +20,7 @@ from soccerbet_tui.sources.matches import scores
 from soccerbet_tui.sources.matches.layouts import VOCABULARY, MatchLayout, layout_of, match_columns
 from soccerbet_tui.sources.matches.leagues import name_seasons
 from soccerbet_tui.sources.matches.options import MatchOptions
-from soccerbet_tui.sources.matches.price_columns import PRICE_FIELDS, by_match, read_prices
+from soccerbet_tui.sources.matches.price_columns import PRICE_FIELDS, read_prices
 from soccerbet_tui.sources.matches.rows import mend_years, read_reports
 from soccerbet_tui.sources.tables.columns import Columns
 from soccerbet_tui.sources.tables.mapping import check_columns, list_columns, unread_note
@@ -86,14 +89,14 @@ def _read(columns: Columns, options: MatchOptions) -> list[Listing]:
     table, layout, left_out = columns.table, layout_of(columns.table), LeftOut()
     scores.ask_about_goals(columns)
     reports = read_reports(columns, layout, options, left_out)
-    has_scores = any(report.score for report in reports.values())
+    has_scores = any(reports["score"])
     statistics = scores.read_statistics(columns)
     # Older copies of the extra leagues' files give closing prices under the early ones' names.
     all_closing = layout.feed == "extra" and columns.has("season")
     source = _source(layout, has_scores or all_closing)
     prices = read_prices(columns, all_closing=all_closing)
     _check_choices(columns, options)
-    if not reports:
+    if not reports["row"]:
         if left_out:
             raise UserError(f"No row is a match. {'; '.join(left_out.describe())}.")
         return []
@@ -103,25 +106,28 @@ def _read(columns: Columns, options: MatchOptions) -> list[Listing]:
     if source is Source.FIXTURES and (mended := mend_years(reports)):
         notes.append(f"{counted(mended, 'date')} in the wrong year corrected")
     if not layout.feed:
-        for row in prices.unusable:
-            if row in reports:
-                notes.append(f"row {table.row_numbers[row]}: incomplete or unreadable odds ignored")
+        for row in sorted(set(prices.unusable).intersection(reports["row"])):
+            notes.append(f"row {table.row_numbers[row]}: incomplete or unreadable odds ignored")
         notes[3:] = [f"and so on in {counted(len(notes) - 3, 'more row')}"] if notes[3:] else []
     notes += [*unread_note(_worth_naming(columns, layout)), *filter(None, [layout.note])]
     by_league: dict[str, list[int]] = defaultdict(list)
-    for row, report in reports.items():
-        by_league[report.league].append(row)
+    for place, league in enumerate(reports["league"]):
+        by_league[league].append(place)
     listings: list[Listing] = []
-    for rows in by_league.values():
-        match_of_row = np.full(len(table), -1)
-        rows = _distinct(columns, reports, rows, match_of_row, left_out)
-        kept = name_seasons([reports[row] for row in rows], layout, options)
-        figures = {name: values[rows] for name, values in statistics.items()}
-        if source is Source.RESULTS:
-            kept = _with_seasons(kept) if layout.feed == "main" else kept
-            for at in _awarded(kept, figures):
-                kept[at] = kept[at]._replace(looks_awarded=True)
-        early, closing = (by_match(each, match_of_row) for each in (prices.early, prices.closing))
+    for league, places in by_league.items():
+        own = take(reports, places)
+        distinct, matches = _distinct(columns, own, left_out)
+        early, closing = (prices.by_match(own["row"], matches, late) for late in (False, True))
+        own = take(own, distinct)
+        seasons = name_seasons(league, own["season"], own["date"], layout, options)
+        if source is Source.RESULTS and layout.feed == "main":
+            usual = seasons_of_results(league, own["date"])
+            seasons = [name or usual[day] for name, day in zip(seasons, own["date"], strict=True)]
+        kept = from_columns(MatchReport, **own | {"season": seasons})
+        rows = np.array(own["row"])
+        figures = {name: values.take(rows, axis=0) for name, values in statistics.items()}
+        for at in _awarded(kept, figures) if source is Source.RESULTS else ():
+            kept[at] = kept[at]._replace(looks_awarded=True)
         remarks = (LeftOut(), []) if listings else (left_out, notes)
         listings.append(Listing(source, kept, early, closing, figures, *remarks, layout.name))
     return listings
@@ -145,36 +151,27 @@ def _source(layout: MatchLayout, has_results: bool) -> Source:
 
 
 def _distinct(
-    columns: Columns,
-    reports: dict[int, MatchReport],
-    rows: list[int],
-    match_of_row: np.ndarray,
-    left_out: LeftOut,
-) -> list[int]:
-    """One row for each match. Others for the same match give only their prices."""
-    places: dict[tuple[object, ...], int] = {}
-    kept: list[int] = []
-    table, row_for_each_book = columns.table, columns.has("bookmaker")
-    for row in rows:
-        report = reports[row]
-        key = (report.date, name_key(report.home), name_key(report.away))
-        place = places.setdefault(key, len(kept))
-        if place == len(kept):
-            kept.append(row)
-        elif reports[kept[place]].score and report.score not in (None, reports[kept[place]].score):
-            left_out.add("the match is listed again with another score", table.row_numbers[row])
-            continue
+    columns: Columns, reports: Fields, left_out: LeftOut
+) -> tuple[list[int], NDArray[np.intp]]:
+    """The place of one report for each match, and each report's match, or -1 for none.
+
+    Other reports of the same match give only their prices.
+    """
+    keys = zip(reports["date"], reports["home_key"], reports["away_key"], strict=True)
+    firsts = list(map(dict[object, int]().setdefault, keys, count()))
+    distinct, matches = np.unique(firsts, return_inverse=True)
+    kept, results = distinct.tolist(), reports["score"]
+    row_for_each_book = columns.has("bookmaker")
+    for place in compress(count(), map(ne, firsts, count())):
+        match, number = matches[place], columns.table.row_numbers[reports["row"][place]]
+        if results[kept[match]] and results[place] not in (None, results[kept[match]]):
+            left_out.add("the match is listed again with another score", number)
+            matches[place] = -1
         else:
-            kept[place] = row if report.score else kept[place]
+            kept[match] = place if results[place] else kept[match]
             if not row_for_each_book:
-                left_out.add("the match is listed twice", table.row_numbers[row])
-        match_of_row[row] = place
-    return kept
-
-
-def _with_seasons(reports: list[MatchReport]) -> list[MatchReport]:
-    seasons = seasons_of_results(reports[0].league, (report.date for report in reports))
-    return [r if r.season else r._replace(season=seasons[r.date]) for r in reports]
+                left_out.add("the match is listed twice", number)
+    return kept, matches
 
 
 def _awarded(reports: Sequence[MatchReport], figures: dict[str, Floats]) -> list[int]:

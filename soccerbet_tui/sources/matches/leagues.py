@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import date
 
+from soccerbet_tui.core.columns import map_distinct
 from soccerbet_tui.core.competitions.catalogue import COMPETITIONS, competition
 from soccerbet_tui.core.competitions.league_names import leagues_called
 from soccerbet_tui.core.competitions.seasons import labelled_seasons, parse_season
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.identity.reports import MatchReport
 from soccerbet_tui.core.text import clean, listed, quoted
 from soccerbet_tui.sources.matches.layouts import EXTRA_LEAGUES, MatchLayout
 from soccerbet_tui.sources.matches.options import MatchOptions
@@ -29,7 +30,7 @@ def read_leagues(columns: Columns, layout: MatchLayout, options: MatchOptions) -
     labels = list(zip(countries, columns.take(_league_column(columns)), strict=True))
     distinct = [(country, name) for country, name in dict.fromkeys(labels) if not is_blank(name)]
     own = list(options.own_leagues)
-    given = _code(options.league or layout.league, own)
+    given = (label := options.league or layout.league) and _code(label, own)
     numbered = any(_NUMBER.fullmatch(name) for _, name in distinct)
     countries_using = Counter(name for _, name in distinct)
     named = {}
@@ -60,21 +61,23 @@ def read_leagues(columns: Columns, layout: MatchLayout, options: MatchOptions) -
 
 
 def name_seasons(
-    reports: Sequence[MatchReport], layout: MatchLayout, options: MatchOptions
-) -> list[MatchReport]:
-    """One league's reports, with our seasons in place of the file's labels."""
+    league: str,
+    labels: Sequence[str],
+    dates: Sequence[date],
+    layout: MatchLayout,
+    options: MatchOptions,
+) -> Sequence[str]:
+    """Our seasons in place of the file's labels. Empty where the date alone must tell."""
     if layout.feed == "extra":
-        names = {label: parse_season(label) for label in {report.season for report in reports}}
-        return [report._replace(season=names[report.season]) for report in reports]
+        return map_distinct(parse_season, labels)
+    if not any(labels):
+        return labels
     days = defaultdict(list)
-    for report in reports:
-        if report.season:
-            days[report.season].append(report.date)
-    if not days:
-        return list(reports)
-    code = reports[0].league
-    seasons = labelled_seasons(code, days, options.split_seasons.get(code))
-    return [each._replace(season=seasons.get((each.season, each.date), "")) for each in reports]
+    for label, day in zip(labels, dates, strict=True):
+        if label:
+            days[label].append(day)
+    seasons = labelled_seasons(league, days, options.split_seasons.get(league))
+    return [seasons.get(pair, "") for pair in zip(labels, dates, strict=True)]
 
 
 def _league_column(columns: Columns) -> int | None:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -99,9 +98,35 @@ class _Family(NamedTuple):
 
 
 class Prices(NamedTuple):
-    early: PriceTable
-    closing: PriceTable
+    """By row of the table and family of columns."""
+
+    books: tuple[str, ...]
+    booked: NDArray[np.intp]  # Indexes into `books`.
+    lines: Floats
+    odds: Floats  # And by side.
+    whole: NDArray[np.bool_]
+    markets: NDArray[np.intp]  # This and the next are by family alone.
+    closing: NDArray[np.bool_]
     unusable: list[int]  # Indexes of rows with a market that is partly filled or not odds.
+
+    def by_match(self, rows: Sequence[int], matches: NDArray[np.intp], closing: bool) -> PriceTable:
+        """These rows' prices under their matches' numbers (-1 for none), in order.
+
+        Of a line that is given twice, the last counts.
+        """
+        chosen, width = np.array(rows), len(self.markets)
+        wanted = self.whole[chosen] & (self.closing == closing) & (matches >= 0)[:, None]
+        place, family = wanted.nonzero()
+        cells = chosen[place] * width + family
+        match, market = matches[place], self.markets[family]
+        book, line = self.booked.take(cells), self.lines.take(cells)
+        ranks = np.argsort(np.argsort(self.books))
+        keys = (match * len(ranks) + ranks[book]) * MARKET_SLOTS + market
+        keys = keys * (8 * MAX_LINE + 1) + ((line + MAX_LINE) * 4).astype(np.intp)
+        order = keys.argsort(kind="stable")
+        kept = order[np.diff(keys[order], append=-1) != 0]
+        odds = self.odds.reshape(-1, 3).take(cells[kept], axis=0)
+        return PriceTable(self.books, match[kept], book[kept], market[kept], line[kept], odds)
 
 
 def read_prices(columns: Columns, *, all_closing: bool = False) -> Prices:
@@ -119,7 +144,7 @@ def read_prices(columns: Columns, *, all_closing: bool = False) -> Prices:
     families = _families(tuple(reversed(places)), frozenset(map(heading, columns.chosen)))
     odds = _odds(columns, families, places)
     lines = _lines(columns, families)
-    sides = (~np.isnan(odds)).sum(axis=2)
+    sides = (~np.isnan(odds)).view(np.uint8) @ np.ones(3, np.uint8)
     whole = (sides == [len(family.columns) for family in families]) & ~np.isnan(lines)
     partial = (sides > 0) & ~whole
     codes: dict[str, int] = {}
@@ -138,25 +163,8 @@ def read_prices(columns: Columns, *, all_closing: bool = False) -> Prices:
         columns.read.update(places[name] for name in family.columns)
     markets = np.array([family.market.number for family in families], np.intp)
     closing = np.array([family.closing or all_closing for family in families], bool)
-
-    def those(wanted: NDArray[np.bool_]) -> PriceTable:
-        row, family = np.nonzero(wanted)
-        parts = (booked[wanted], markets[family], lines[wanted], odds[wanted])
-        return PriceTable(tuple(codes), row, *parts)
-
     unusable = np.flatnonzero(partial.any(axis=1)).tolist()
-    return Prices(those(whole & ~closing), those(whole & closing), unusable)
-
-
-def by_match(prices: PriceTable, match_of_row: NDArray[np.intp]) -> PriceTable:
-    """Under their matches' numbers (-1 for none), in order. A line given twice counts once."""
-    kept = np.flatnonzero(match_of_row[prices.row] >= 0)[::-1]  # The last word comes first.
-    ranks = np.argsort(np.argsort(prices.books))
-    book = match_of_row[prices.row[kept]] * len(ranks) + ranks[prices.book[kept]]
-    market = book * MARKET_SLOTS + prices.market[kept]
-    keys = market * (8 * MAX_LINE + 1) + (prices.line[kept] + MAX_LINE) * 4
-    chosen = prices[kept[np.unique(keys, return_index=True)[1]]]
-    return replace(chosen, row=match_of_row[chosen.row])
+    return Prices(tuple(codes), booked, lines, odds, whole, markets, closing, unusable)
 
 
 @lru_cache(maxsize=64)
@@ -209,12 +217,9 @@ def _is_book(odds: Floats) -> bool:
 
 def _odds(columns: Columns, families: Sequence[_Family], places: Mapping[str, int]) -> Floats:
     """By row, family and side. A two-way market's third side is NaN."""
-    table = columns.table
-    names = [places[name] for family in families for name in family.columns]
-    used = [side < len(family.columns) for family in families for side in range(3)]
-    odds = np.full((len(table), len(used)), np.nan)
-    odds[:, np.flatnonzero(used)] = _read_odds(table.block(names)).reshape(len(table), len(names))
-    return odds.reshape(len(table), len(families), 3)
+    sides = [[*map(places.get, family.columns), None][:3] for family in families]
+    odds = columns.table.numbers([place for each in sides for place in each], _read_odds)
+    return odds.reshape(len(columns.table), len(families), 3)
 
 
 def _lines(columns: Columns, families: Sequence[_Family]) -> Floats:

@@ -80,7 +80,7 @@ def read_statistics(columns: Columns) -> dict[str, Floats]:
     found = [name for name in STATISTICS if columns.has(f"home_{name}", f"away_{name}")]
     places = [columns.places[f"{side}_{name}"][0] for name in found for side in SIDES]
     columns.read.update(places)
-    values = read_numbers(columns.table.block(places)).reshape(len(columns.table), len(found), 2)
+    values = columns.table.numbers(places, read_numbers).reshape(len(columns.table), len(found), 2)
     statistics = {name: values[:, at] for at, name in enumerate(found)}
     place = columns.place("half_time_score")
     if "half_time" not in found and place is not None and place not in columns.read:

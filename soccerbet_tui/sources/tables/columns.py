@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from operator import eq
+from functools import lru_cache
 
-from soccerbet_tui.core.text import clean
+from soccerbet_tui.core.columns import map_distinct
 from soccerbet_tui.sources.tables.mapping import folded, translator
 from soccerbet_tui.sources.tables.table import Table, heading
 
@@ -20,6 +20,15 @@ class Vocabulary:
         for field, titles in names.items():
             for rank, name in enumerate(dict.fromkeys(map(key, titles))):
                 self.meanings[name].append((rank, field))
+        self.found_in = lru_cache(maxsize=64)(self._found_in)
+
+    def _found_in(self, titles: tuple[str, ...]) -> list[tuple[int, int, str]]:
+        """Each (rank, place, field) that these titles may stand for, the likeliest first."""
+        return sorted(
+            (rank, place, field)
+            for place, name in enumerate(map(self.key, titles))
+            for rank, field in self.meanings.get(name, ())
+        )
 
 
 class Columns:
@@ -34,7 +43,7 @@ class Columns:
     ) -> None:
         self.table = table
         self.read: set[int] = set()
-        self._translate = translator(words)
+        self._translate = translator(words) if words else None
         self.places: dict[str, list[int]] = {field: [] for field in chosen}
         written = [folded(title) for title in table.distinct_titles] if chosen else []
         for field, title in chosen.items():
@@ -43,28 +52,20 @@ class Columns:
             elif (place := table.place(title)) is not None:
                 self.places[field] = [place]
         self.chosen = {field: places[0] for field, places in self.places.items() if places}
-        usual = (
-            (rank, place, field)
-            for place, name in enumerate(map(vocabulary.key, table.titles))
-            for rank, field in vocabulary.meanings.get(name, ())
-            if field not in chosen and place not in self.chosen.values()
-        )
-        for _, place, field in sorted(usual):
-            self.places.setdefault(field, []).append(place)
+        for _, place, field in vocabulary.found_in(tuple(table.titles)):
+            if field not in chosen and place not in self.chosen.values():
+                self.places.setdefault(field, []).append(place)
 
     def place(self, field: str) -> int | None:
         return next(iter(self.places.get(field, ())), None)
 
     def has(self, *fields: str) -> bool:
-        return all(self.places.get(field) for field in fields)
+        return all(map(self.places.get, fields))
 
     def peek(self, place: int | None) -> list[str]:
         """A column's cleaned cells, without counting it as read. Blanks for no column."""
-        cells = self.table.cells_at(place)
-        cleaned = {cell: self._translate(clean(cell)) for cell in set(cells)}
-        if all(map(eq, cleaned, cleaned.values())):
-            return cells
-        return list(map(cleaned.__getitem__, cells))
+        cells = self.table.column_at(place)
+        return map_distinct(self._translate, cells) if self._translate else cells
 
     def take(self, place: int | None) -> list[str]:
         if place is not None:

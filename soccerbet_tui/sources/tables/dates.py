@@ -96,6 +96,7 @@ def order_of(cells: Iterable[str]) -> DateOrder:
     return _order_of(dict.fromkeys(_split_off_time(text.strip())[0] for text in cells), None)
 
 
+@lru_cache(maxsize=4096)
 def _split_off_time(text: str) -> tuple[str, str]:
     """So that a column of many moments on few days has few dates to read."""
     parts = _TRAILING_TIME.search(text) if len(text) <= _LONGEST else None

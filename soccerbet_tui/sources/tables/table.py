@@ -6,21 +6,27 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import compress, count, islice
 
+import numpy as np
+
+from soccerbet_tui.core.columns import map_distinct
+from soccerbet_tui.core.probability.forecasts import Floats
 from soccerbet_tui.core.text import clean
-from soccerbet_tui.sources.tables.cells import read_numbers
+from soccerbet_tui.sources.tables.cells import NumberReader, read_numbers
+from soccerbet_tui.sources.tables.sheets import RawSheet
 from soccerbet_tui.sources.tables.unpacking import (
     HEAD_ROWS,
+    MAX_BYTES,
     NotDataError,
-    RawSheet,
     check_cells,
     header_score,
     read_sheets,
 )
 
 _NOT_IN_A_HEADING = re.compile(r"[^\w<>.]|_|(?<!\d)\.|\.(?!\d)")
+_NOWHERE = MAX_BYTES  # A place beyond the end of any row.
+_clean = lru_cache(maxsize=4096)(clean)
 
 
 @lru_cache(maxsize=4096)
@@ -36,22 +42,30 @@ class Table:
 
     def __init__(self, sheet: RawSheet, header_row: int) -> None:
         self.name = sheet.name
-        self.titles = [clean(cell) for cell in sheet.rows[header_row]]
-        self.headings = [heading(title) for title in self.titles]
+        self.titles = list(map(_clean, sheet.row(header_row)))
+        self.headings = list(map(heading, self.titles))
         self.distinct_titles = _numbered(self.titles)
-        self.row_numbers: list[int] = []
-        self.overflowing: set[int] = set()  # Rows with numbers beyond the last column.
-        self.cut_off: int | None = None  # The last row, if the file ends part-way through it.
-        self._rows: list[list[str]] = []
         # Where a name is repeated, its first column counts.
         self._places = {name: at for at, name in reversed(list(enumerate(self.headings))) if name}
-        check_cells(len(self.titles) * len(sheet.rows))
-        short = self._take_rows(sheet.rows, header_row)
-        if sheet.unfinished and short == [len(self) - 1] and len(self) > 1:
-            self.cut_off = short[0]
+        width = len(self.titles)
+        check_cells(width * len(sheet))
+        parts = list(self._parts(sheet, header_row))
+        self.row_numbers = [row + 1 for rows, _ in parts for row in rows]
+        self._texts = sheet.texts
+        blocks = [sheet.codes(rows, [*places, _NOWHERE]) for rows, places in parts]
+        self._codes = np.concatenate(blocks)  # The last column is blank.
+        first = parts[0][0]
+        widths = sheet.widths[first]
+        wide = np.flatnonzero(widths > width).tolist()
+        # Rows with numbers beyond the last column.
+        self.overflowing = {at for at in wide if _has_number(sheet.row(first[at])[width:])}
+        short = np.flatnonzero(widths < width - 2).tolist()  # They lack more than a score.
+        # The last row, if the file ends part-way through it.
+        is_cut_off = sheet.unfinished and short == [len(self) - 1] and len(self) > 1
+        self.cut_off: int | None = short[0] if is_cut_off else None
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._codes)
 
     def place(self, name: str) -> int | None:
         """The second column under a name is `name.1`."""
@@ -72,58 +86,58 @@ class Table:
         return self.cells_at(self.place(self.find(*names) or ""))
 
     def cells_at(self, place: int | None) -> list[str]:
-        return [""] * len(self) if place is None else list(map(itemgetter(place), self._rows))
+        if place is None:
+            return [""] * len(self)
+        cells: list[str] = self._texts.take(self._codes[:, place]).tolist()
+        return cells
 
-    def block(self, places: Sequence[int]) -> Iterator[str]:
-        """The cells of two or more columns, row after row: quicker than each column in turn."""
-        return chain.from_iterable(map(itemgetter(*places), self._rows) if places else ())
+    def numbers(self, places: Sequence[int | None], read: NumberReader) -> Floats:
+        """By row and place. A place that is None is read as blank."""
+        chosen = np.array([-1 if place is None else place for place in places], np.intp)
+        codes = self._codes.take(chosen, axis=1).astype(np.intp)
+        used, values = np.zeros(len(self._texts), bool), np.empty(len(self._texts))
+        used[codes] = True
+        values[used] = read(self._texts[used])
+        return values.take(codes)
 
     def column(self, *names: str) -> list[str]:
-        """The same without stray spaces or control characters."""
-        cells = self.cells(*names)
-        cleaned = {cell: clean(cell) for cell in set(cells)}
-        return [cleaned[cell] for cell in cells]
+        """The same as `cells`, without stray spaces or control characters."""
+        return self.column_at(self.place(self.find(*names) or ""))
 
-    def _take_rows(self, rows: list[list[str]], header_row: int) -> list[int]:
-        """Returns the indexes of the rows that lack more cells than a score's two."""
-        width, short = len(self.headings), []
-        layout: list[int | None] | None = None
-        for number, row in enumerate(rows[header_row + 1 :], header_row + 2):
-            if not any(map(str.strip, row)):
-                continue
-            if self._is_header(row):
+    def column_at(self, place: int | None) -> list[str]:
+        cells = self.cells_at(place)
+        return cells if place is None else map_distinct(_clean, cells)
+
+    def _parts(self, sheet: RawSheet, header_row: int) -> Iterator[tuple[list[int], Sequence[int]]]:
+        """The filled rows under each header, and where our columns stand in them."""
+        rows: list[int] = []
+        places: Sequence[int] = range(len(self.headings))
+        known = {lead for lead in set(sheet.leads) if heading(lead) in self._places}
+        for at, lead in enumerate(sheet.leads[header_row + 1 :], header_row + 1):
+            if lead in known and _same_header(row := sheet.row(at), self._places):
+                yield rows, places
                 # Files pasted together may not have the same columns in the same order.
-                names = [heading(cell) for cell in row]
-                layout = [names.index(n) if n and n in names else None for n in self.headings]
-                continue
-            if layout:
-                row = [row[at] if at is not None and at < len(row) else "" for at in layout]
-            elif len(row) != width:
-                if not all(map(math.isnan, map(read_numbers.__getitem__, row[width:]))):
-                    self.overflowing.add(len(self._rows))
-                if len(row) < width - 2:
-                    short.append(len(self._rows))
-                row = row[:width] + [""] * (width - len(row))
-            self._rows.append(row)
-            self.row_numbers.append(number)
-        return short
-
-    def _is_header(self, row: list[str]) -> bool:
-        first = heading(next(filter(None, row)))
-        return first in self._places and _same_header(row, self._places)
+                names, rows = list(map(heading, row)), []
+                places = [names.index(n) if n and n in names else _NOWHERE for n in self.headings]
+            elif lead:
+                rows.append(at)
+        yield rows, places
 
 
 def read_tables(raw: bytes, most_rows: int | None = None) -> list[Table]:
     """One table for a CSV file, and one for each sheet of a workbook that has any."""
     tables = []
     for sheet in read_sheets(raw, most_rows):
-        filled = (at for at, row in enumerate(sheet.rows) if any(map(str.strip, row)))
-        places = list(islice(filled, HEAD_ROWS))
-        if (best := _header_among([sheet.rows[at] for at in places])) is not None:
+        places = list(islice(compress(count(), sheet.leads), HEAD_ROWS))
+        if (best := _header_among(list(map(sheet.row, places)))) is not None:
             tables.append(Table(sheet, places[best]))
     if not tables:
         raise NotDataError("It is not a table: no row has two column names.")
     return tables
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(cell and not math.isnan(read_numbers[cell]) for cell in cells)
 
 
 def _numbered(titles: Sequence[str]) -> list[str]:

@@ -13,9 +13,9 @@ from datetime import datetime, time
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.sources.tables.sheets import RawSheet
 
 MAX_BYTES = 100_000_000
 LARGE_BYTES = 2_000_000
@@ -39,16 +39,12 @@ class NotDataError(UserError):
     """Plainly not a data file, as opposed to a data file with something wrong in it."""
 
 
-class RawSheet(NamedTuple):
-    name: str
-    rows: list[list[str]]  # Row n of the file is at n - 1.
-    unfinished: bool = False  # Its last row has no line ending.
-
-
 def read_file(path: Path) -> bytes:
-    _check_size(path.stat().st_size)
+    _check_size(size := path.stat().st_size)
     with path.open("rb") as file:
-        raw = file.read(MAX_BYTES + 1)  # A pipe has no size to check beforehand.
+        raw = file.read(size + 1)
+        if len(raw) > size:  # A pipe has no size to check beforehand.
+            raw += file.read(MAX_BYTES - size)
     _check_size(len(raw))
     return raw
 
@@ -85,7 +81,7 @@ def read_sheets(raw: bytes, most_rows: int | None = None) -> list[RawSheet]:
 def header_score(rows: list[list[str]], index: int) -> float:
     """How like a header a row is: many different words, with rows about as wide below it."""
     row = rows[index]
-    words = len({cell for cell in row if _WORD.search(cell)})
+    words = len(list(filter(_WORD.search, set(row))))
     below = rows[index + 1 : index + 6]
     as_wide = sum(len(other) * 3 > words or len(other) > 4 for other in below if len(other) > 1)
     return words * (1 if as_wide or not below else 0.4)
@@ -129,12 +125,10 @@ def _check_size(size: int) -> None:
 def _text_sheets(files: Mapping[str, bytes], most_rows: int | None) -> list[RawSheet]:
     """Rows and cells are counted in the bytes, before any is made."""
     files = {name: _without_blank_end(raw) for name, raw in files.items()}
-    _check_rows(sum(max(raw.count(b"\n"), raw.count(b"\r")) for raw in files.values()))
-    check_cells(sum(max(map(raw.count, _DELIMITERS.encode())) for raw in files.values()))
-    return [
-        RawSheet(name, _text_rows(raw, most_rows), not raw.rstrip(b"\0").endswith((b"\n", b"\r")))
-        for name, raw in files.items()
-    ]
+    if sum(map(len, files.values())) > MAX_ROWS:  # Fewer bytes cannot pass either limit.
+        _check_rows(sum(max(raw.count(b"\n"), raw.count(b"\r")) for raw in files.values()))
+        check_cells(sum(max(map(raw.count, _DELIMITERS.encode())) for raw in files.values()))
+    return [_text_sheet(name, raw, most_rows) for name, raw in files.items()]
 
 
 def _without_blank_end(raw: bytes) -> bytes:
@@ -143,7 +137,7 @@ def _without_blank_end(raw: bytes) -> bytes:
     return raw[: end.end()] if end and len(raw) - end.end() > _OPENING else raw
 
 
-def _text_rows(raw: bytes, most_rows: int | None) -> list[list[str]]:
+def _text_sheet(name: str, raw: bytes, most_rows: int | None) -> RawSheet:
     opening = decode(raw[:_OPENING]).rstrip("\x00").lstrip()
     if opening.casefold().startswith(("<!doctype", "<html", "<?xml", "<head")):
         raise NotDataError("It is a web page, not a table.")
@@ -157,16 +151,13 @@ def _text_rows(raw: bytes, most_rows: int | None) -> list[list[str]]:
         delimiter = max(marks, key=partial(_fit, sample)) if len(marks) > 1 else "".join(marks)
         if not delimiter or (len(sample) == _SAMPLE and len(sample.splitlines()) == 1):
             raise NotDataError("It is not a table: no row has two column names.")
-        rows: Iterator[list[str]] = islice(_split(text, delimiter), most_rows)
-        if len(raw) > LARGE_BYTES:  # Equal cells then share one string, to save memory.
-            share = dict[str, str]().setdefault
-            rows = (list(map(share, row, row)) for row in rows)
-        kept = list(rows)
+        unfinished = not raw.rstrip(b"\0").endswith((b"\n", b"\r"))
+        sheet = RawSheet(name, islice(_split(text, delimiter), most_rows), unfinished)
     except csv.Error as error:
         raise NotDataError(f"It is not a table, or a quote is left open ({error}).") from None
-    if kept[-1] and len(kept) != most_rows:
-        raise NotDataError(f"A quote is left open in row {len(kept)}.")
-    return kept
+    if sheet.widths[-1] and len(sheet) != most_rows:
+        raise NotDataError(f"A quote is left open in row {len(sheet)}.")
+    return sheet
 
 
 def _fit(sample: str, delimiter: str) -> float:

@@ -138,6 +138,7 @@ def test_prices_that_change_while_they_are_read_keep_no_reading(workspace, monke
     ids = [key for (key,) in cache.query("SELECT prices_id FROM prices WHERE prices_id % 2 = 0")]
 
     def read_during_an_import(*arguments):
+        prices.delete_prices(cache, ids[:1])
         prices.save_prices(cache, {ids[0]: b""})
         return read(*arguments)
 

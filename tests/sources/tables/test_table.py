@@ -90,7 +90,7 @@ def test_the_size_limit_is_checked_before_anything_is_read(tmp_path, monkeypatch
     ids=["rows", "cells"],
 )
 def test_rows_and_cells_are_counted_before_any_is_made(monkeypatch, filling, limit):
-    monkeypatch.delattr(unpacking, "_text_rows")
+    monkeypatch.delattr(unpacking, "_text_sheet")
     with pytest.raises(UserError, match=limit):
         read_tables(zipped(**{"a.csv": f"x,y\n{filling}1,2\n"}))
 

@@ -1,0 +1,76 @@
+"""A listing in the cache's own terms. Packing needs no database, so any process can do it."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from soccerbet_tui.core.columns import Fields, to_columns
+from soccerbet_tui.core.competitions.statistics import (
+    NO_STATISTICS,
+    STATISTIC_SCALE,
+    STATISTICS,
+    UNKNOWN,
+)
+from soccerbet_tui.core.identity.reports import Listing, MatchReport, Source
+from soccerbet_tui.store.prices import PackedPrices, pack_prices
+
+_NO_SCORE = (None, None)
+
+
+class PackedListing(NamedTuple):
+    source: Source
+    spans: dict[str, tuple[int, int]]  # Each league's first and last days.
+    latest: int  # The day of its last result, or with no result, of its last match.
+    leagues: Sequence[str]  # These and the rest go row for row.
+    seasons: Sequence[str]
+    facts: Fields  # The fields of `StoredReport` that do not depend on what is stored.
+    early: PackedPrices
+    closing: PackedPrices
+
+
+def pack_listings(listings: Sequence[Listing]) -> list[PackedListing]:
+    """Those that have any matches."""
+    return [_pack(listing) for listing in listings if listing.reports]
+
+
+def _pack(listing: Listing) -> PackedListing:
+    said = to_columns(MatchReport, listing.reports)
+    leagues, days = said["league"], list(map(date.toordinal, said["date"]))
+    seconds = {at: at and int(at.timestamp()) for at in set(said["kickoff"])}
+    home_goals, away_goals = zip(*[score or _NO_SCORE for score in said["score"]], strict=True)
+    facts: Fields = {
+        "day": days,
+        "kickoff": list(map(seconds.__getitem__, said["kickoff"])),
+        "home_goals": home_goals,
+        "away_goals": away_goals,
+        "postponed": [1 if flag else 0 for flag in said["postponed"]],
+        "looks_awarded": [1 if flag else 0 for flag in said["looks_awarded"]],
+        "statistics": _pack_statistics(listing),
+        "neutral": [None if flag is None else int(flag) for flag in said["neutral"]],
+        "ending": [ending and ending.packed() for ending in said["ending"]],
+        **{name: said[name] for name in ("home", "away", "referee", "round")},
+    }
+    days_of = {code: [*compress(days, map(code.__eq__, leagues))] for code in listing.leagues}
+    return PackedListing(
+        listing.source,
+        {code: (min(each), max(each)) for code, each in days_of.items()},
+        max(compress(days, said["score"]), default=max(days)),
+        leagues,
+        said["season"],
+        facts,
+        pack_prices(listing.early, len(days)),
+        pack_prices(listing.closing, len(days)),
+    )
+
+
+def _pack_statistics(listing: Listing) -> list[bytes | None]:
+    values = np.full((len(listing.reports), len(STATISTICS), 2), np.nan)
+    for name, pairs in listing.statistics.items():
+        values[:, STATISTICS.index(name)] = pairs
+    scaled = np.rint(values * STATISTIC_SCALE)
+    packed = np.where((scaled >= 0) & (scaled < UNKNOWN), scaled, UNKNOWN)
+    rows = packed.astype("<u2").reshape(len(values), -1).view(f"V{len(NO_STATISTICS)}")
+    return [None if row == NO_STATISTICS else row for row in rows.ravel().tolist()]
