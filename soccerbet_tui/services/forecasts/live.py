@@ -14,10 +14,12 @@ from soccerbet_tui.core.prices.consensus import HOURS_AHEAD
 from soccerbet_tui.core.prices.match_screen import believed_lines, pool_believed
 from soccerbet_tui.core.prices.offers import PriceHistory
 from soccerbet_tui.core.probability.forecasts import Forecasts
-from soccerbet_tui.core.progress import Progress
+from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.services.forecasts.counts import with_counts
-from soccerbet_tui.services.forecasts.history import load_for_model, run_model
+from soccerbet_tui.services.forecasts.history import load_for_model, run_model, spans_for
 from soccerbet_tui.services.forecasts.model_choice import ModelChoice
+from soccerbet_tui.services.worker.sharing import Part, share
+from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 
 
@@ -38,6 +40,21 @@ def forecast_now(
     progress: Progress,
 ) -> dict[str, CachedForecast]:
     """By match id. A match that an import has just removed is left out."""
+    dates, leagues = [m.date for m in unknown], [m.league for m in unknown]
+    parts = []
+    for span in spans_for(workspace, choice, leagues, min(dates), max(dates)):
+        if own := {match: prices for match, prices in unknown.items() if span.holds(match)}:
+            parts.append(Part(Task(_forecast, choice, own), span.matches))
+    found = share(workspace, parts, progress, "Forecasting")
+    return {match_id: entry for part in found for match_id, entry in part.items()}
+
+
+def _forecast(
+    workspace: Workspace,
+    choice: ModelChoice,
+    unknown: dict[Match, PriceHistory],
+    progress: Progress = silent,
+) -> dict[str, CachedForecast]:
     dates = [match.date for match in unknown]
     table = load_for_model(workspace, choice, {m.league for m in unknown}, min(dates), max(dates))
     by_id = {match.match_id: match for match in unknown}

@@ -124,13 +124,17 @@ def _with_record(
     progress: Progress = silent,
 ) -> list[Fixture]:
     """Those that can still be bet on are pending until the model's record is known."""
+    choice, now = choose_model(workspace, model), workspace.clock.now()
+    is_needed = choice.info.anchored and not all(match.has_started(now) for match in matches)
+    # It goes first, since it reads on every core the past prices that the forecasts also need.
+    record = is_needed and current_record(workspace, choice, compute=compute, progress=progress)
     fixtures = load_fixtures(workspace, matches, model, compute=compute, progress=progress)
-    choice = choose_model(workspace, model)
-    coming = [f for f in fixtures if f.forecast and not f.match.has_started(f.now)]
-    if not (coming and choice.info.anchored):
-        return fixtures
-    record = current_record(workspace, choice, compute=compute, progress=progress)
-    return [replace(f, record=record, pending=not record) if f in coming else f for f in fixtures]
+    return [
+        replace(f, record=record or None, pending=not record)
+        if is_needed and f.forecast and not f.match.has_started(now)
+        else f
+        for f in fixtures
+    ]
 
 
 def warm(workspace: Workspace, progress: Progress = silent) -> None:

@@ -4,12 +4,13 @@ The caller's own thread takes parts too, so a job never waits for a process to s
 used rather than `multiprocessing`, which on macOS and Windows would run a user's script again.
 """
 
+import atexit
 import os
 import threading
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -24,6 +25,10 @@ _MOST_PROCESSES = 8  # Each takes about 100 MB.
 _MATCHES_A_PROCESS = 4_000  # Fewer are done before another process has started.
 _PARTS_AHEAD = 16
 _REPORT_SECONDS = 0.1
+_SPARE_SECONDS = 2.0
+
+# Workers whose job has just ended, each with the timer that closes it. Jobs often come in a row.
+_spares: dict[Worker, threading.Timer] = {}
 
 
 class Part(NamedTuple, Generic[Result]):
@@ -55,8 +60,34 @@ def _run(job: "_Job[Result]", parts: Sequence[Part[Result]]) -> Generator[Result
     processes = min(cores(), _MOST_PROCESSES, len(parts), worthwhile)
     with ExitStack() as workers:
         for _ in range(processes - 1):
-            job.enlist(workers.enter_context(closing(Worker())))
+            job.enlist(workers.enter_context(_borrowed_worker()))
         yield from job.results()
+
+
+@contextmanager
+def _borrowed_worker() -> Iterator[Worker]:
+    try:
+        worker, timer = _spares.popitem()
+        timer.cancel()
+    except KeyError:
+        worker = Worker()
+    try:
+        yield worker
+    except BaseException:  # It may be busy with a part that is no longer wanted.
+        worker.close()
+        raise
+    _spares[worker] = timer = threading.Timer(_SPARE_SECONDS, _dismiss, [worker])
+    timer.daemon = True
+    timer.start()
+
+
+def _dismiss(*workers: Worker) -> None:
+    for worker in workers:
+        if _spares.pop(worker, None):
+            worker.close()
+
+
+atexit.register(lambda: _dismiss(*_spares))
 
 
 class _Job(Generic[Result]):

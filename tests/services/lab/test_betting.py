@@ -180,6 +180,17 @@ def test_parts_run_in_another_process_too(tmp_path, two_cores):
     assert here == os.getpid() != there
 
 
+def test_the_next_job_takes_over_the_worker_which_then_ends(tmp_path, two_cores):
+    parts = [Part(Task(meet, os.getpid()), MANY)] * 2
+    folders = [tmp_path / "first", tmp_path / "second"]
+    first, second = (share(Workspace(f), parts, silent, "") for f in folders if not f.mkdir())
+    assert first == second
+    spares = dict(sharing._spares)
+    for timer in spares.values():
+        timer.join()
+    assert spares and not any(worker.process for worker in spares)
+
+
 def test_a_dead_workers_part_is_done_at_home(tmp_path, two_cores):
     parts = [Part(Task(die_away_from, os.getpid()), MANY)] * 2
     assert share(Workspace(tmp_path), parts, silent, "") == [os.getpid()] * 2
