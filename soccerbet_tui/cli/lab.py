@@ -1,4 +1,4 @@
-"""`forecast`, `backtest` and `compare`."""
+"""`backtest` and `compare`."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -14,12 +14,11 @@ from soccerbet_tui.cli.options import (
     from_option,
     league_option,
     model_option,
-    selections_option,
+    model_options_option,
     to_option,
 )
 from soccerbet_tui.cli.output import (
     MATCH_COLUMNS,
-    RESULT_COLUMNS,
     OutputRow,
     match_row,
     print_rows,
@@ -28,7 +27,6 @@ from soccerbet_tui.cli.output import (
 )
 from soccerbet_tui.cli.strategy_options import prices_option, read_strategy, strategy_options
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.markets.selections import joined, parse_selections
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.evaluation.strategy import GROUPINGS, Strategy, hundredths, parse_prices
 from soccerbet_tui.evaluation.summary import Summary
@@ -37,12 +35,10 @@ from soccerbet_tui.services.lab.backtest import (
     Backtest,
     Betting,
     Replay,
-    replay_model,
     run_backtest,
 )
 from soccerbet_tui.services.lab.betting import run_betting
 from soccerbet_tui.services.lab.comparison import compare_models
-from soccerbet_tui.services.lab.selections import calibrations, past_forecasts
 from soccerbet_tui.services.lab.systems import save_system
 from soccerbet_tui.services.lab.trials import Trial, parse_options
 from soccerbet_tui.services.workspace import Workspace
@@ -51,66 +47,9 @@ RETURN_COLUMNS = columns_of("yield yield_low yield_high claimed_edge clv")
 SUMMARY_COLUMNS = columns_of("bets won staked profit", RETURN_COLUMNS, "max_drawdown growth")
 GROUP_COLUMNS = columns_of(SUMMARY_COLUMNS, "mean_stake largest_stake smallest_stake")
 BET_COLUMNS = columns_of(MATCH_COLUMNS, "selection book odds probability edge stake profit clv")
-SELECTION_COLUMNS = columns_of(MATCH_COLUMNS, "selection probability")
-BAND_COLUMNS = columns_of("selection low high matches priced came_in")
 LUCK_COLUMNS = columns_of("variations luck_once luck")
 WEIGHT_COLUMNS = columns_of("matches weight weight_low weight_high")
 SCORE_COLUMNS = columns_of("model matches log_loss rps brier distance")
-
-model_options_option = click.option(
-    "--option",
-    "options",
-    multiple=True,
-    metavar="NAME=VALUE",
-    help="One of the model's own settings. May repeat.",
-)
-
-
-@click.command("forecast")
-@league_option
-@from_option
-@to_option
-@model_option
-@model_options_option
-@selections_option
-@click.option("--calibration", is_flag=True, help="Show how often each came in, by its chance.")
-@format_option
-@pass_workspace
-def forecast_command(
-    workspace: Workspace,
-    leagues: tuple[str, ...],
-    first: date | None,
-    last: date | None,
-    model: str | None,
-    options: tuple[str, ...],
-    selections: tuple[str, ...],
-    more: tuple[str, ...],
-    calibration: bool,
-) -> None:
-    """Past forecasts, each from what was known at the time."""
-    if (more or calibration) and not selections:
-        raise click.UsageError("Name the selections with --selection.")
-    picks = list(map(parse_selections, (*selections, *more)))
-    trial = Trial(resolve_leagues(workspace, leagues), first, last, model, parse_options(options))
-    with progress_line() as progress:
-        replay = replay_model(workspace, trial, progress, with_prices=bool(picks))
-    if calibration:
-        records = zip(map(joined, picks), calibrations(replay, picks), strict=True)
-        bands = ({"selection": name, **band._asdict()} for name, each in records for band in each)
-        print_rows(BAND_COLUMNS, bands)
-        return
-    if picks:
-        priced = (
-            match_row(match) | {"selection": name, "probability": probability}
-            for match, name, probability in past_forecasts(replay, picks)
-        )
-        print_rows(SELECTION_COLUMNS, priced)
-        return
-    rows = (
-        match_row(match) | dict(zip(RESULT_COLUMNS, result, strict=True))
-        for match, result in replay.covered()
-    )
-    print_rows(MATCH_COLUMNS | RESULT_COLUMNS, rows)
 
 
 @click.command("backtest")

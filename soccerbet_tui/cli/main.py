@@ -32,7 +32,7 @@ COMMANDS = {
     "target": ("watch", "Set the prices that the watch tells you about."),
     "tips": ("watch", "The live and typed tips shown, scored at the close."),
     "price": ("price", "Price any pairing."),
-    "forecast": ("lab", "Past forecasts, each from what was known at the time."),
+    "forecast": ("forecast", "Past forecasts, each from what was known at the time."),
     "backtest": ("lab", "Replay a betting strategy."),
     "compare": ("lab", "Score models on the same matches."),
     "model": ("models", "List the models, or remove one of your own."),

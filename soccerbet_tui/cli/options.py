@@ -87,3 +87,10 @@ selections_option = with_options(
     ),
     click.argument("more", nargs=-1, metavar=""),
 )
+model_options_option = click.option(
+    "--option",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="One of the model's own settings. May repeat.",
+)

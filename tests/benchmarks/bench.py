@@ -119,7 +119,9 @@ class Bench:
     @contextmanager
     def fresh(self):
         with TemporaryDirectory() as scratch:
-            yield shutil.copytree(self.imported, Path(scratch, "data"))
+            copy = shutil.copytree(self.imported, Path(scratch, "data"))
+            os.sync()  # Or the job's first commit would wait for the copy to reach the disk.
+            yield copy
 
     @cached_property
     def match(self):

@@ -97,6 +97,7 @@ def fresh(source, folder):
         python("-m", "compileall", "-q", "soccerbet_tui")
         copy = shutil.copytree(folder, Path(scratch, "data"))
         run(copy, "forecast", "--from=1901-01-01", "--to=1901-01-01")
+        os.sync()  # Or the job's first commit would wait for the copy to reach the disk.
         yield copy
 
 
@@ -110,6 +111,7 @@ def opening_cost(source, folder):
     with fresh(source, folder) as copy, measured() as cost:
         terminal = app.launch(copy, app.AS_OF)
         cost.seconds = terminal.wait_for(r"a month|here: claimed|no track record|no tips", 600)
+        terminal.rest(quiet=3)  # Until its spare workers have ended, so that their time counts.
         terminal.close()
     return cost
 

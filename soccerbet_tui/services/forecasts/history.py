@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from soccerbet_tui.core.competitions.catalogue import rated_from
 from soccerbet_tui.core.competitions.cutoff import cutoff_day
 from soccerbet_tui.core.competitions.match_table import MatchTable
+from soccerbet_tui.core.competitions.matches import Match
+from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.prices.consensus import read_early
 from soccerbet_tui.core.probability.forecasts import Forecasts, Rows
 from soccerbet_tui.core.probability.grids import Ints
@@ -19,8 +21,6 @@ from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.evaluation.replay import replay
 from soccerbet_tui.models.base import Model
 from soccerbet_tui.models.imported import Imported
-from soccerbet_tui.services.clubs.squads import attach_squads
-from soccerbet_tui.services.forecasts.imported import forecasts_for
 from soccerbet_tui.services.forecasts.model_choice import (
     ModelChoice,
     choose_model,
@@ -31,6 +31,7 @@ from soccerbet_tui.services.forecasts.spans import HistoryPart, split
 from soccerbet_tui.services.worker.sharing import Part, share
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.store.matches import matches_by_id
 from soccerbet_tui.store.saved import fingerprint, read_saved, recall, save
 from soccerbet_tui.store.tables import load_prices, load_table
 
@@ -55,6 +56,15 @@ def forecast_range(
         for span in spans_for(workspace, choice, leagues, first, last)
     ]
     return in_date_order(share(workspace, parts, progress, "Forecasting"))[:2]
+
+
+def matches_of(workspace: Workspace, table: MatchTable) -> list[Match]:
+    """Row for row with the table."""
+    by_id = matches_by_id(workspace.cache, workspace.clock, table.match_id)
+    try:
+        return [by_id[match_id] for match_id in table.match_id]
+    except KeyError:
+        raise UserError("The stored matches changed meanwhile. Run it again.") from None
 
 
 def spans_for(
@@ -151,9 +161,15 @@ def run_model(
     progress: Progress = silent,
 ) -> Forecasts:
     if choice.info.uses_squads:
+        from soccerbet_tui.services.clubs.squads import attach_squads
+
         table = attach_squads(workspace, table)
 
-    sheet = cache(lambda: forecasts_for(workspace, choice.info.name, table[wanted]))
+    @cache
+    def sheet() -> Mapping[str, Sequence[float | None]]:
+        from soccerbet_tui.services.forecasts.imported import forecasts_for
+
+        return forecasts_for(workspace, choice.info.name, table[wanted])
 
     def build() -> Model:
         model = choice.info.build(choice.options)

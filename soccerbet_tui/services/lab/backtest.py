@@ -38,13 +38,13 @@ from soccerbet_tui.evaluation.summary import Summary, breakdown, summarise
 from soccerbet_tui.models.catalogue import ModelInfo
 from soccerbet_tui.services.forecasts.available import hindsight_warning
 from soccerbet_tui.services.forecasts.claims import edge_records
-from soccerbet_tui.services.forecasts.history import forecast_range
+from soccerbet_tui.services.forecasts.history import forecast_range, matches_of
 from soccerbet_tui.services.forecasts.model_choice import choose_model, inputs_fingerprint
 from soccerbet_tui.services.lab.trials import Trial
 from soccerbet_tui.services.ledger.own_books import betting_settings
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.club_facts import load_club_facts
-from soccerbet_tui.store.matches import matches_by_id, matches_token
+from soccerbet_tui.store.matches import matches_token
 from soccerbet_tui.store.saved import fingerprint
 from soccerbet_tui.store.systems import count_variation
 from soccerbet_tui.store.tables import load_screened
@@ -87,22 +87,12 @@ class Replay:
 
     @cached_property
     def matches(self) -> list[Match]:
-        """Row for row with the table."""
-        by_id = matches_by_id(self.workspace.cache, self.workspace.clock, self.table.match_id)
-        try:
-            return [by_id[match_id] for match_id in self.table.match_id]
-        except KeyError:
-            raise UserError("The stored matches changed meanwhile. Run it again.") from None
+        return matches_of(self.workspace, self.table)
 
     @cached_property
     def settings(self) -> Settings:
         changes: dict[str, Any] = dict(self.trial.limits)
         return replace(betting_settings(self.workspace), **changes)
-
-    def covered(self) -> Iterator[tuple[Match, list[float]]]:
-        """Each match that the model covers, with its chances of home, draw and away."""
-        for row in np.flatnonzero(self.forecasts.covered).tolist():
-            yield self.matches[row], self.forecasts.result[row].tolist()
 
     def scores(self) -> dict[str, scores.Scores]:
         """The model's and the market's, on the same matches."""
@@ -239,14 +229,10 @@ class Backtest(Betting):
         return diagnostics.response_curve(self._every_bet)
 
 
-def replay_model(
-    workspace: Workspace, trial: Trial, progress: Progress = silent, with_prices: bool = True
-) -> Replay:
+def replay_model(workspace: Workspace, trial: Trial, progress: Progress = silent) -> Replay:
     model = choose_model(workspace, trial.model).info
     span = trial.leagues, trial.first, trial.last
-    table, forecasts = forecast_range(
-        workspace, model.name, *span, trial.options, progress, with_prices
-    )
+    table, forecasts = forecast_range(workspace, model.name, *span, trial.options, progress)
     return Replay(workspace, trial, model, table, forecasts)
 
 

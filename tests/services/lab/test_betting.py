@@ -16,6 +16,7 @@ from soccerbet_tui.evaluation.placed_bets import Bets
 from soccerbet_tui.evaluation.strategy import GROUPINGS, Strategy
 from soccerbet_tui.models.catalogue import MODELS
 from soccerbet_tui.services.forecasts import spans
+from soccerbet_tui.services.forecasts.history import forecast_range
 from soccerbet_tui.services.lab.backtest import replay_model, run_backtest
 from soccerbet_tui.services.lab.betting import run_betting
 from soccerbet_tui.services.lab.trials import Trial
@@ -99,13 +100,13 @@ def test_the_bets_alone_are_those_of_the_whole_backtest(leagues, monkeypatch, st
 
 @pytest.mark.parametrize("model", [name for name, info in MODELS.items() if not info.uses_prices])
 def test_a_model_that_is_spared_the_prices_does_not_read_them(leagues, model):
-    trial = Trial(("D1",), date(2024, 9, 1), model=model)
-    spared = replay_model(leagues, trial, with_prices=False)
+    wanted = model, ("D1",), date(2024, 9, 1), None
+    unpriced, spared = forecast_range(leagues, *wanted, with_prices=False)
     forget(leagues)
-    given = replay_model(leagues, trial)
-    assert given.table.early.covered.all() and not spared.table.early.covered.any()
-    assert given.forecasts.covered.any()
-    np.testing.assert_array_equal(spared.forecasts.values, given.forecasts.values)
+    priced, given = forecast_range(leagues, *wanted)
+    assert priced.early.covered.all() and not unpriced.early.covered.any()
+    assert given.covered.any()
+    np.testing.assert_array_equal(spared.values, given.values)
 
 
 def test_a_season_without_prices_is_counted_but_not_forecast(workspace):
