@@ -113,7 +113,7 @@ def cli(ctx: click.Context, data_dir: Path | None, demo: bool, as_of: str | None
     if ctx.invoked_subcommand is None:
         from soccerbet_tui.tui.launch import run_app
 
-        run_app(ctx.obj.workspace)
+        run_app(lambda: ctx.obj.workspace)
 
 
 def main() -> None:

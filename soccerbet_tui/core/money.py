@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from typing import NamedTuple
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.text import quoted
@@ -32,6 +33,15 @@ _MEANINGS = {
     "kr": "SEK NOK DKK ISK",
     "zł": "PLN",
 }
+
+
+class Bankroll(NamedTuple):
+    cash: Money
+    open: Money
+
+    @property
+    def total(self) -> Money:
+        return self.cash + self.open
 
 
 def parse_money(text: str, currency: str = "") -> Money:

@@ -53,6 +53,8 @@ class MarketRow(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fixture:
+    """A match as it stands at one moment. It keeps whatever it works out."""
+
     match: Match
     model: ModelInfo
     forecast: Forecast | None
@@ -112,7 +114,7 @@ class Fixture:
 
     @property
     def tier(self) -> Tier | None:
-        tiers = {judgement.tier for judgement in self.judgements}
+        tiers = {judgement.tier for judgement in self.claims}
         return next((tier for tier in (Tier.VALUE, Tier.LEAD) if tier in tiers), None)
 
     @cached_property

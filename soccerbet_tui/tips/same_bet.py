@@ -1,9 +1,12 @@
 """Bets that go by two names, such as `home` and `home -0.5`."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.markets.selections import PRICED_MARKETS, Selection, parse_selection
+
+if TYPE_CHECKING:
+    from soccerbet_tui.core.ledger.bets import Bet
 
 # The usual name, then the other. The two pay alike at every score.
 PAIRS = tuple(
@@ -30,7 +33,7 @@ def usual_name(selection: Selection) -> Selection:
     return names(selection)[0]
 
 
-def is_backed(selection: Selection, bets_on_match: Iterable[Bet]) -> bool:
+def is_backed(selection: Selection, bets_on_match: Iterable["Bet"]) -> bool:
     """Whether a single backs this very selection, under any of its names."""
     return any(
         len(bet.legs) == 1 and not bet.lay and bet.legs[0].selection in names(selection)

@@ -1,16 +1,12 @@
 """The app: its screens, and the keys that work on all of them."""
 
-from concurrent.futures import Future
-from contextlib import suppress
 from typing import Any
 
 from textual.binding import Binding
 from textual.screen import Screen
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.services.forecasts.available import replace_lost_model
-from soccerbet_tui.services.ledger.undo import undo
-from soccerbet_tui.services.week.first_look import FirstLook, first_look, stamp
+from soccerbet_tui.services.week.views import FirstLook
 from soccerbet_tui.services.worker.client import Worker
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui import lazy
@@ -18,8 +14,6 @@ from soccerbet_tui.tui.kit.base_app import BaseApp
 from soccerbet_tui.tui.kit.internals import active
 from soccerbet_tui.tui.main.keys import DEPOSIT
 from soccerbet_tui.tui.main.screen import MainScreen
-
-_PATIENCE_SECONDS = 0.03  # About as long as it takes to read and judge a round here.
 
 
 def _key(keys: str, action: str, name: str, tooltip: str, show: bool = False) -> Binding:
@@ -50,19 +44,12 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
     ]
 
     def __init__(
-        self,
-        workspace: Workspace,
-        worker: Worker | None = None,
-        ahead: Future[FirstLook] | None = None,
+        self, workspace: Workspace, worker: Worker | None = None, look: FirstLook | None = None
     ) -> None:
-        """`ahead` is the worker's first look. It is used if nothing has changed since."""
-        super().__init__(workspace, worker)
-        self._lost_model = replace_lost_model(workspace)
-        look = None
-        with suppress(TimeoutError, UserError):  # Any fault is met again below.
-            look = ahead.result(_PATIENCE_SECONDS) if ahead else None
-        if not look or look.stamp != stamp(workspace):
-            look = first_look(workspace)
+        """`look` is what the worker has just read."""
+        self._lost_model = "" if look else lazy.replace_lost_model(workspace)
+        look = look or lazy.first_look(workspace)
+        super().__init__(workspace, worker, look)
         with active(self):
             self.main = MainScreen(workspace, look)
 
@@ -104,7 +91,7 @@ class SoccerbetApp(BaseApp, inherit_bindings=False):
         self.push_screen(lazy.MoneyForm(self.workspace))
 
     def action_undo(self) -> None:
-        self.announce(undo(self.workspace))
+        self.announce(lazy.undo(self.workspace))
 
     def action_palette(self) -> None:
         lazy.open_palette(self.main)

@@ -8,7 +8,7 @@ from time import monotonic
 from textual.widget import Widget
 
 from soccerbet_tui.core.markets.paths import shares
-from soccerbet_tui.core.markets.selections import USUAL_SELECTIONS
+from soccerbet_tui.core.markets.selections import USUAL_SELECTIONS, Market, Selection, sides
 from soccerbet_tui.core.probability.grid import Goals, ScoreGrid
 from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.app import SoccerbetApp
@@ -51,9 +51,11 @@ def _preload(_: object) -> None:
 
 
 def _build_payoff_tables() -> None:
-    """They serve every match, and are otherwise built when the `more` tab is first opened."""
+    """They serve every match, and are otherwise built while a key waits."""
     grid = ScoreGrid(Goals(1.0, 1.0))
-    for selection in USUAL_SELECTIONS:
+    handicaps = (side for n in range(-8, 9) for side in sides(Market.HANDICAP, n / 4))
+    scores = (Selection(Market.CORRECT_SCORE, f"{h}-{a}") for h in range(4) for a in range(4))
+    for selection in (*USUAL_SELECTIONS, *handicaps, *scores):
         if selection.market.on_score:
             grid.chances(selection)
         else:

@@ -11,9 +11,10 @@ from soccerbet_tui.core.probability.grid import Goals
 from soccerbet_tui.models.catalogue import MODELS
 from soccerbet_tui.models.default.reasons import REASONS
 from soccerbet_tui.services.clubs.disagreement import why_it_differs
+from soccerbet_tui.services.clubs.form import form_before
 from soccerbet_tui.services.clubs.matches import find_match
 from soccerbet_tui.services.clubs.page import club_results
-from soccerbet_tui.services.clubs.research import form_before, research
+from soccerbet_tui.services.clubs.research import research
 from soccerbet_tui.services.week.rounds import load_fixture, upcoming
 from tests.listings import store_matches
 from tests.tui.weekend import ASHFORD, FRIDAY, replaying, store_weekend

@@ -49,10 +49,10 @@ def exact_odds(price: float) -> Odds:
 
 def format_odds(odds: Odds | float, style: OddsFormat = "decimal") -> str:
     """Exact odds keep a third decimal place where they have one; computed odds show two."""
-    profit = Fraction(odds) - 1
-    if style == "decimal" or profit <= 0:
+    if style == "decimal" or odds <= 1:
         exact = isinstance(odds, Fraction)
         return f"{float(odds):.3f}".removesuffix("0") if exact else f"{odds:.2f}"
+    profit = Fraction(odds) - 1
     if style == "american":
         return f"+{round(profit * 100)}" if profit >= 1 else f"-{round(100 / profit)}"
     near = profit.limit_denominator(100 if isinstance(odds, Fraction) else 20) or profit

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from soccerbet_tui.core.markets.selections import Market, Selection, sides
 from soccerbet_tui.core.prices.books import POLYMARKET, REFERENCES
@@ -17,7 +18,9 @@ from soccerbet_tui.core.prices.references import (
     adds_up,
     choose_references,
 )
-from soccerbet_tui.core.prices.snapshots import EventState
+
+if TYPE_CHECKING:
+    from soccerbet_tui.core.prices.snapshots import EventState
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class PriceHistory:
     feed_from: datetime
     # Reads the first live lines, as withdrawn. Judging needs none of them.
     read_opening: Callable[[], Sequence[BookLine]] = tuple
-    state: EventState | None = None
+    state: "EventState | None" = None
 
     @cached_property
     def references(self) -> dict[bool, Reference]:

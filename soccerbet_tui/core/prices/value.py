@@ -2,6 +2,7 @@
 
 import math
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from soccerbet_tui.core.competitions.matches import Match
@@ -40,11 +41,16 @@ def round_up_odds(odds: float) -> float:
     return math.ceil(round(odds * 100, 6)) / 100 if math.isfinite(odds) else odds
 
 
+@lru_cache(4096)
+def _as_shown(odds: float, style: OddsFormat) -> float:
+    return float(parse_odds(format_odds(odds, style)))
+
+
 def least_odds_text(odds: float | None, style: OddsFormat) -> str:
     """Rounded up in any format. Empty where no price is worth taking."""
     if odds is None or not math.isfinite(odds):
         return ""
     least = round_up_odds(odds)
-    while 1 < least < MAX_ODDS and float(parse_odds(format_odds(least, style))) < odds:
+    while 1 < least < MAX_ODDS and _as_shown(least, style) < odds:
         least += 0.01
     return format_odds(least, style)

@@ -18,6 +18,8 @@ SECRETS = ("odds_api_key", "alert_urls")  # Never shown or logged.
 
 @dataclass(frozen=True)
 class Settings:
+    """Each field is a line of `settings.toml`."""
+
     currency: str = "GBP"
     odds_format: OddsFormat = "decimal"
     timezone: str = ""  # An IANA name; empty for the machine's own.

@@ -9,7 +9,6 @@ from soccerbet_tui.core.competitions.catalogue import competition, competitions_
 from soccerbet_tui.core.competitions.cutoff import round_start
 from soccerbet_tui.core.competitions.games import Club, Figures, Game, averages, clubs_of
 from soccerbet_tui.core.competitions.matches import Match
-from soccerbet_tui.core.competitions.standings import recent_form
 from soccerbet_tui.core.markets.registry import Market
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.services.clubs.matches import statistics_of
@@ -23,7 +22,6 @@ _RECENT = 8
 _MEETINGS = 10
 _AVERAGES_VERSION = 1  # Raised whenever `averages` changes.
 _YEAR = timedelta(days=365)
-_FORM_PERIOD = timedelta(days=150)  # Long enough to reach over a summer break.
 _DAY = timedelta(days=1)
 
 
@@ -100,16 +98,6 @@ def research(workspace: Workspace, match: Match, *, compute: bool = False) -> Re
     pending |= usual is None
     referee = _referee(workspace, match, first - _YEAR, eve)
     return Research(match, (forms[0], forms[1]), league, usual or {}, meetings, referee, pending)
-
-
-def form_before(workspace: Workspace, match: Match) -> list[str]:
-    """Each side's last results in any competition, such as `WWDLW`, oldest first."""
-    cache, clock = workspace.cache, workspace.clock
-    period = match.date - _FORM_PERIOD, match.date - _DAY
-    return [
-        recent_form(stored.club_matches(cache, clock, club, *period)).get(club.name, "")
-        for club in clubs_of(match)
-    ]
 
 
 def games_of(

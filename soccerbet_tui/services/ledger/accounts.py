@@ -1,7 +1,5 @@
 """Accounts, and money that moves other than through a bet."""
 
-from typing import NamedTuple
-
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.entries import (
     Balance,
@@ -12,21 +10,12 @@ from soccerbet_tui.core.ledger.entries import (
     account_key,
 )
 from soccerbet_tui.core.ledger.rules import account_name, check_amount, short_text
-from soccerbet_tui.core.money import Money, format_money
+from soccerbet_tui.core.money import Bankroll, Money, format_money
 from soccerbet_tui.core.text import quoted
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.ledger import accounts as stored
 from soccerbet_tui.store.ledger.journal import append
 from soccerbet_tui.store.ledger.reconciles import standing_reconciles
-
-
-class Bankroll(NamedTuple):
-    cash: Money
-    open: Money
-
-    @property
-    def total(self) -> Money:
-        return self.cash + self.open
 
 
 def balances(workspace: Workspace) -> list[Balance]:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from soccerbet_tui.core.money import Money, format_money
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store.ledger.tallies import profit_between, staked_between
+from soccerbet_tui.store.ledger.periods import profit_between, staked_between
 
 
 class LimitUsage(NamedTuple):

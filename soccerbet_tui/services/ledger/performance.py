@@ -9,8 +9,8 @@ from soccerbet_tui.core.ledger.entries import BetFilter, Grouping
 from soccerbet_tui.core.ledger.performance import ODDS_BANDS, drawdowns
 from soccerbet_tui.core.ledger.skill import Assessment, assess
 from soccerbet_tui.core.ledger.tallies import CurvePoint, Tally
-from soccerbet_tui.core.money import format_money
-from soccerbet_tui.services.ledger.accounts import Bankroll, bankroll
+from soccerbet_tui.core.money import Bankroll, format_money
+from soccerbet_tui.services.ledger.accounts import bankroll
 from soccerbet_tui.services.ledger.recording import REAL_BETS
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.ledger import tallies

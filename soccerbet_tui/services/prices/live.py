@@ -23,7 +23,8 @@ from soccerbet_tui.services.ledger.settlement import awaiting_results, settle
 from soccerbet_tui.services.prices.budget import check_affordable, paying
 from soccerbet_tui.services.prices.live_links import keep_snapshot
 from soccerbet_tui.services.prices.providers import providers_on
-from soccerbet_tui.services.week.rounds import WEEK, warm
+from soccerbet_tui.services.week.rounds import warm
+from soccerbet_tui.services.week.views import WEEK
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.feeds.http import Downloader
 from soccerbet_tui.sources.providers.base import Get, KeyRefused, NotListed, Provider

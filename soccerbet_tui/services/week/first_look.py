@@ -1,63 +1,42 @@
 """What the app opens on. The worker reads it while the app's own process loads Textual."""
 
-from collections.abc import Collection
-from datetime import datetime
-from typing import NamedTuple
-
-from soccerbet_tui.core.competitions.matches import Match
-from soccerbet_tui.core.settings.settings import Settings
-from soccerbet_tui.services.ledger.recording import ledger_token
-from soccerbet_tui.services.week.rounds import (
-    EVERYTHING,
-    Round,
-    current_round,
-    load_round,
-    week_token,
-)
+from soccerbet_tui.services.clubs.form import form_before
+from soccerbet_tui.services.forecasts.model_choice import choose_model
+from soccerbet_tui.services.ledger.accounts import bankroll
+from soccerbet_tui.services.ledger.recording import ledger_token, open_bets_by_match
+from soccerbet_tui.services.week.rounds import current_round, judged_round, week_token
+from soccerbet_tui.services.week.views import EVERYTHING, FirstLook, Round, Stamp, next_up
 from soccerbet_tui.services.workspace import Workspace
-
-
-class Stamp(NamedTuple):
-    """Differs once any process changes anything that the app shows."""
-
-    week: object
-    ledger: object
-    settings: Settings
-
-
-class FirstLook(NamedTuple):
-    stamp: Stamp
-    round: Round
-    match_id: str | None
 
 
 def stamp(workspace: Workspace) -> Stamp:
     return Stamp(week_token(workspace), ledger_token(workspace), workspace.settings)
 
 
-def first_look(workspace: Workspace) -> FirstLook:
-    """The league and the match last looked at, unless that match has started."""
-    before, clock = stamp(workspace), workspace.clock
-    settings = before.settings
+def first_round(workspace: Workspace) -> Round:
+    """The current one of the league last looked at."""
+    settings, today = workspace.settings, workspace.clock.today()
     if not settings.leagues:
-        return FirstLook(before, Round("", clock.today(), clock.today(), []), None)
+        return Round("", today, today, [])
     followed = settings.last_league in (EVERYTHING, *settings.leagues)
     code = settings.last_league if followed else settings.leagues[0]
-    round_, now = load_round(workspace, code, current_round(workspace, code)), clock.now()
+    return judged_round(workspace, code, current_round(workspace, code))
+
+
+def first_look(workspace: Workspace) -> FirstLook:
+    """The cursor starts on the match last looked at, unless that has started."""
+    before, now = stamp(workspace), workspace.clock.now()
+    choose_model(workspace)  # It fails if the model has gone, even with no league to show.
+    round_ = first_round(workspace)
     matches = [fixture.match for fixture in round_.fixtures]
-    is_coming = any(m.match_id == settings.last_match and not m.has_started(now) for m in matches)
-    return FirstLook(before, round_, settings.last_match if is_coming else next_up(matches, now))
-
-
-def judged_first_look(workspace: Workspace) -> FirstLook:
-    """Each fixture keeps what it has worked out, and takes it to the app."""
-    look = first_look(workspace)
-    for fixture in look.round.fixtures:
-        _ = fixture.judgements, fixture.match.match_id == look.match_id and fixture.rows
-    return look
-
-
-def next_up(matches: Collection[Match], now: datetime) -> str | None:
-    """The next match to start, or else one that is under way."""
-    unfinished = [m for m in matches if not m.postponed and not m.has_finished(now)]
-    return min(unfinished, key=lambda m: m.has_started(now)).match_id if unfinished else None
+    last = (m for m in matches if m.match_id == before.settings.last_match)
+    first = next((m for m in last if not m.has_started(now)), next_up(matches, now))
+    _ = [fixture.rows for fixture in round_.fixtures if fixture.match is first]
+    return FirstLook(
+        before,
+        bankroll(workspace),
+        round_,
+        set(open_bets_by_match(workspace)),
+        first.match_id if first else None,
+        {first.match_id: form_before(workspace, first)} if first else {},
+    )

@@ -4,9 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import NamedTuple
 
-from soccerbet_tui.core.competitions.catalogue import competition
 from soccerbet_tui.core.competitions.cutoff import round_end, round_start, starts_at
 from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.errors import PluginError, TooManyClubsError
@@ -17,23 +15,9 @@ from soccerbet_tui.services.forecasts.model_choice import choose_model
 from soccerbet_tui.services.ledger.estimates import fill_estimates
 from soccerbet_tui.services.prices.history import prices_token
 from soccerbet_tui.services.week.edge_record import current_record
+from soccerbet_tui.services.week.views import EVERYTHING, WEEK, Round, empty_round
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import list_matches, matches_token, neighbouring_day
-
-WEEK = timedelta(days=7)
-# In place of a league: all that is followed, seven days at a time. No code has a colon.
-EVERYTHING = ":all"
-
-
-class Round(NamedTuple):
-    league: str
-    start: date
-    end: date
-    fixtures: list[Fixture]
-
-
-def view_name(league: str) -> str:
-    return "Today and this week" if league == EVERYTHING else competition(league).name
 
 
 def leagues_shown(workspace: Workspace, league: str) -> Sequence[str]:
@@ -76,12 +60,20 @@ def load_round(
     *,
     compute: bool = False,
 ) -> Round:
-    end = start + WEEK - timedelta(days=1) if league == EVERYTHING else round_end(start)
+    end = empty_round(league, start).end
     codes = leagues_shown(workspace, league)
     in_round = list_matches(workspace.cache, workspace.clock, codes, start, end)
     if league == EVERYTHING:  # Dates are local, so only kick-offs can order several countries.
         in_round.sort(key=lambda match: starts_at(match.date, match.kickoff))
     return Round(league, start, end, _with_record(workspace, in_round, model, compute=compute))
+
+
+def judged_round(workspace: Workspace, league: str, start: date, compute: bool = False) -> Round:
+    """For the worker. Each fixture keeps what it has worked out, and takes it to the app."""
+    round_ = load_round(workspace, league, start, compute=compute)
+    for fixture in round_.fixtures:
+        _ = fixture.claims, fixture.judgements, fixture.priced_at
+    return round_
 
 
 def load_fixture(

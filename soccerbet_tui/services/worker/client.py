@@ -14,15 +14,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import IO, Any, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from soccerbet_tui.core.blas import ONE_BLAS_THREAD
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.progress import Progress, silent
-from soccerbet_tui.services.worker import server
-from soccerbet_tui.services.worker.server import Cancel, Start
-from soccerbet_tui.services.worker.tasks import Result, Task
-from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.services.worker.requests import Cancel, Start
+
+if TYPE_CHECKING:  # The process is started before these are loaded.
+    from soccerbet_tui.services.worker.tasks import Result, Task
+    from soccerbet_tui.services.workspace import Workspace
 
 _INTERRUPTED = "The background process stopped before it finished. Your data is safe. Try again."
 _BELOW_NORMAL: int = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # On Windows.
@@ -35,8 +36,10 @@ def _lower_priority(process: subprocess.Popen[bytes]) -> None:
             os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + _NICENESS)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Pending:
+    """A job that has been sent."""
+
     start: Start
     future: Future[Any]
     progress: Progress
@@ -57,12 +60,12 @@ class Worker:
 
     def submit(
         self,
-        workspace: Workspace,
-        task: Task[Result],
+        workspace: "Workspace",
+        task: "Task[Result]",
         progress: Progress = silent,
         *,
         retry: bool = True,
-    ) -> Future[Result]:
+    ) -> "Future[Result]":
         """The future fails with UserError or Cancelled.
 
         With `retry`, a job whose process dies is run once more in a new one.
@@ -72,6 +75,10 @@ class Worker:
         future: Future[Result] = Future()
         self._queue(self._start, _Pending(start, future, progress, retry))
         return future
+
+    def start_early(self) -> None:
+        """So that the process has loaded by the first job, which reports any failure."""
+        self._queue(self._start_process)
 
     def cancel(self, future: Future[Any]) -> None:
         """The job stops at its next report of progress."""
@@ -83,7 +90,7 @@ class Worker:
 
     def launch(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {server.__name__} import main; main()"],
+            [sys.executable, "-P", "-c", f"from {__package__}.server import main; main()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -95,17 +102,20 @@ class Worker:
         with suppress(RuntimeError):  # Closed.
             self._thread.submit(function, *args)
 
-    def _start(self, job: _Pending) -> None:
+    def _start_process(self) -> None:
         if not self.process:
-            try:
-                self.process = self.launch()
-            except OSError as error:
-                reason = f"The background process could not start: {error.strerror}."
-                job.future.set_exception(UserError(reason))
-                return
+            self.process = self.launch()
             if self.gives_way:
                 _lower_priority(self.process)
             threading.Thread(target=self._listen, args=[self.process.stdout], daemon=True).start()
+
+    def _start(self, job: _Pending) -> None:
+        try:
+            self._start_process()
+        except OSError as error:
+            reason = f"The background process could not start: {error.strerror}."
+            job.future.set_exception(UserError(reason))
+            return
         self._pending[job.start.job_id] = job
         self._send(job.start)
 

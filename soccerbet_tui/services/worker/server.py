@@ -7,30 +7,17 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from datetime import datetime
-from pathlib import Path
 from time import monotonic
 from typing import IO, Literal, NamedTuple
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.progress import Cancelled, Progress
 from soccerbet_tui.services.crash_log import explain
+from soccerbet_tui.services.worker.requests import Cancel, Start
 from soccerbet_tui.services.workspace import Workspace
 
 _MOST_AT_ONCE = 32  # Each job gets a thread, so that a backtest never holds up the week's prices.
 _REPORT_SECONDS = 0.1
-
-
-class Start(NamedTuple):
-    job_id: int
-    folder: Path
-    as_of: datetime | None
-    demo: bool
-    task: bytes  # Unpickled in the job's own thread, as that may import slow modules.
-
-
-class Cancel(NamedTuple):
-    job_id: int
 
 
 class JobReply(NamedTuple):

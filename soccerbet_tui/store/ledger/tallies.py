@@ -105,21 +105,3 @@ def steps_by_period(records: Database, periods: int) -> list[Step]:
         "GROUP BY (day - ?1) * ?3 / (?2 - ?1 + 1) ORDER BY 1",
         (first, last, periods),
     )
-
-
-def staked_between(records: Database, start: datetime, end: datetime) -> Money:
-    [(staked,)] = records.query(
-        "SELECT sum(risk) FROM bets "
-        "WHERE placed_at >= ? AND placed_at < ? AND NOT paper AND status != 'void'",
-        (start.timestamp(), end.timestamp()),
-    )
-    return int(staked or 0)
-
-
-def profit_between(records: Database, start: datetime, end: datetime) -> Money:
-    [(profit,)] = records.query(
-        "SELECT sum(profit - charged) FROM bets "
-        "WHERE settled_at >= ? AND settled_at < ? AND NOT paper",
-        (start.timestamp(), end.timestamp()),
-    )
-    return int(profit or 0)

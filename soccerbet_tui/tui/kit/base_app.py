@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.actions import ActionParseResult
 from textual.dom import DOMNode
@@ -13,10 +13,9 @@ from textual.screen import Screen
 from textual.signal import Signal
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger.entries import Receipt
+from soccerbet_tui.core.money import Bankroll
 from soccerbet_tui.services.crash_log import explain
-from soccerbet_tui.services.ledger.accounts import bankroll
-from soccerbet_tui.services.week.first_look import Stamp, stamp
+from soccerbet_tui.services.week.views import FirstLook, Stamp
 from soccerbet_tui.services.worker.client import Worker
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.internals import QuietCrashApp, drop_tooltips, toast_texts
@@ -24,7 +23,22 @@ from soccerbet_tui.tui.kit.jobs import JobsApp
 from soccerbet_tui.tui.kit.spans import plain
 from soccerbet_tui.tui.kit.themes import TERMINAL, THEMES
 
+if TYPE_CHECKING:
+    from soccerbet_tui.core.ledger.entries import Receipt
+
 _POLL_SECONDS = 1.0
+
+
+def _stamp(workspace: Workspace) -> Stamp:
+    from soccerbet_tui.services.week.first_look import stamp
+
+    return stamp(workspace)
+
+
+def _read_afresh(workspace: Workspace) -> tuple[Stamp, Bankroll]:
+    from soccerbet_tui.services.ledger.accounts import bankroll
+
+    return _stamp(workspace), bankroll(workspace)
 
 
 class BaseApp(JobsApp, QuietCrashApp):
@@ -35,7 +49,9 @@ class BaseApp(JobsApp, QuietCrashApp):
     Toast:ansi { border: round $tone-accent; margin-top: 0; }
     """
 
-    def __init__(self, workspace: Workspace, worker: Worker | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace, worker: Worker | None = None, look: FirstLook | None = None
+    ) -> None:
         ansi_color = True if "NO_COLOR" in os.environ else None
         super().__init__(workspace, worker or Worker(), ansi_color=ansi_color)
         self.successor: Workspace | None = None  # To be opened when this app has closed.
@@ -44,17 +60,23 @@ class BaseApp(JobsApp, QuietCrashApp):
         drop_tooltips(self)
         for theme in THEMES.values():
             self.register_theme(theme)
-        self._take_in_changes()
+        self._take_in(*((look.stamp, look.bankroll) if look else _read_afresh(workspace)))
         self._trouble = ""
         self._notified = 0.0
 
     def on_mount(self) -> None:
         self.set_interval(_POLL_SECONDS, self.look_for_changes)
 
+    def refresh_css(self, animate: bool = True) -> None:
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:  # For the first theme, Textual would parse the styles twice.
+            self.stylesheet.set_variables(self.get_css_variables())
+
     def look_for_changes(self) -> None:
         """Notice what the command line, or a second copy of the app, has done."""
         try:
-            if self.screen_stack and self.seen != self._stored():  # Empty while quitting.
+            if self.screen_stack and self._seen != self._stored():  # Empty while quitting.
                 self.data_changed()
             self._trouble = ""
         except UserError as error:
@@ -64,20 +86,18 @@ class BaseApp(JobsApp, QuietCrashApp):
 
     def _stored(self) -> Stamp:
         """Matches wait for a job's end, or each file of a download would reload the screens."""
-        stored, busy = stamp(self.workspace), any(job.label for job in self.running_jobs)
-        return stored._replace(week=self.seen.week) if busy else stored
+        stored, busy = _stamp(self.workspace), any(job.label for job in self.running_jobs)
+        return stored._replace(week=self._seen.week) if busy else stored
 
-    def _take_in_changes(self) -> None:
-        self.seen = stamp(self.workspace)
-        settings = self.seen.settings
-        self.bankroll = bankroll(self.workspace)
+    def _take_in(self, stamp: Stamp, bankroll: Bankroll) -> None:
+        self._seen, self.bankroll, settings = stamp, bankroll, stamp.settings
         chosen = settings.theme if settings.theme in THEMES else "dark"
         self.theme = TERMINAL if self.no_color else chosen
         self.set_keymap(settings.keys)
 
     def data_changed(self) -> None:
         """Call this after any write. Screens reload: at once if in view, or else when next seen."""
-        self._take_in_changes()
+        self._take_in(*_read_afresh(self.workspace))
         self.data_signal.publish(None)
 
     def go_home(self) -> None:
@@ -108,6 +128,7 @@ class BaseApp(JobsApp, QuietCrashApp):
 
     def ask(self, dialog: Screen[Any], then: Callable[[Any], object] = lambda x: x) -> None:
         """Show a dialog, and pass on any answer but Esc or no. A receipt is then announced."""
+        from soccerbet_tui.core.ledger.entries import Receipt
 
         def answered(answer: object) -> None:
             if answer is not None and answer is not False:
@@ -117,7 +138,7 @@ class BaseApp(JobsApp, QuietCrashApp):
 
         self.push_screen(dialog, answered)
 
-    def announce(self, receipt: Receipt) -> None:
+    def announce(self, receipt: "Receipt") -> None:
         """Say what a change to the ledger did, and show it on every screen."""
         lines = "\n".join((receipt.summary, *receipt.warnings))
         self.notify(lines, severity="warning" if receipt.warnings else "information")

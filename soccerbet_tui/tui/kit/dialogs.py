@@ -29,6 +29,7 @@ class Form(Dialog[Answer]):
     A UserError from a field or from `submit` is shown, and all that was typed stays.
     """
 
+    AUTO_FOCUS = ""
     DEFAULT_CSS = "Form Fields { margin: 1 0; } Form .intro { margin-top: 1; }"
 
     def __init__(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from rich.style import Style
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -12,11 +13,14 @@ from textual.suggester import Suggester, SuggestionReady
 from textual.widgets import Input
 
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.tui.kit.internals import NoStyledParts
 from soccerbet_tui.tui.kit.spans import Span, draw, joined, plain, spans, width_of
 from soccerbet_tui.tui.kit.surfaces import Drawn, Frame
+from soccerbet_tui.tui.kit.themes import tone_style
 from soccerbet_tui.tui.kit.widgets import TextView
 
 _MAX_LENGTH = 2000
+_PART_TONES = {"input--cursor": "foreground inverse", "input--selection": "selected"}
 
 
 class Field(NamedTuple):
@@ -55,7 +59,7 @@ class _Completer(Suggester):
         return self.complete(value)
 
 
-class TextBox(Input):
+class TextBox(NoStyledParts, Input):  # type: ignore[misc]
     """A completion that is shown counts as typed. Delete, at the end of the text, removes it."""
 
     DEFAULT_CSS = """
@@ -64,11 +68,6 @@ class TextBox(Input):
         width: 1fr; height: 1; padding: 0 1; background: $panel;
         &:focus { background: $tone-cursor; background-tint: transparent; }
         &:ansi { text-style: underline; }
-        & > .input--placeholder, & > .input--suggestion { color: $tone-muted; }
-        &:ansi > .input--placeholder, &:ansi > .input--suggestion { text-style: dim; }
-        &:ansi > .input--cursor, &:ansi > .input--selection {
-            color: ansi_default; background: ansi_default; text-style: reverse;
-        }
     }
     """
 
@@ -93,6 +92,10 @@ class TextBox(Input):
         )
         self.cursor_blink = False
         self.passed_keys: tuple[str, ...] = ()  # Left to a priority binding, and not typed.
+
+    def get_component_rich_style(self, *names: str, **_: Any) -> Style:
+        """From our tones, as styling each box's parts by CSS is a sixth of the wait for a form."""
+        return tone_style(self.app.theme, _PART_TONES.get(names[0], "muted"))
 
     @property
     def shown(self) -> str:

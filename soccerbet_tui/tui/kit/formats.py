@@ -3,15 +3,18 @@
 import math
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from typing import TYPE_CHECKING
 
 from soccerbet_tui.core.competitions.matches import Match
-from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.money import Money, format_money
 from soccerbet_tui.core.prices.odds import Odds, format_odds
 from soccerbet_tui.core.prices.value import Tier, least_odds_text
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Name
 from soccerbet_tui.tui.kit.spans import Span
+
+if TYPE_CHECKING:
+    from soccerbet_tui.core.ledger.bets import Bet
 
 TIER_MARKS = {Tier.VALUE: Span("◆", "value"), Tier.LEAD: Span("◇", "lead")}
 HELD_MARK = Span("●", "accent")
@@ -67,7 +70,7 @@ def pairing(match: Match) -> list[Span]:
     return [Name(match.home), Span(" v ", "muted"), Name(match.away)]
 
 
-def bet_title(bet: Bet) -> list[Span]:
+def bet_title(bet: "Bet") -> list[Span]:
     return pairing(bet.legs[0].match) if len(bet.legs) == 1 else [Span(bet.title)]
 
 

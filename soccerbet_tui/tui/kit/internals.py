@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from rich.text import Text
+from textual._context import active_app
 from textual.app import App
 from textual.binding import Binding
 from textual.css.query import NoMatches
@@ -54,13 +55,22 @@ def drop_tooltips(app: App[None]) -> None:
 
 
 class StyledOnce:
-    """For a screen. Textual styles each widget as it mounts, and would again to first show it."""
+    """For a screen. Textual styles each widget as it mounts, and would again to show it."""
 
-    _was_shown = False
+    _styled_in = ""
 
     def _on_screen_resume(self, event: ScreenResume) -> None:
-        event.refresh_styles &= self._was_shown
-        self._was_shown = True
+        theme = active_app.get().theme
+        event.refresh_styles &= self._styled_in not in ("", theme)
+        self._styled_in = theme
+
+
+class NoStyledParts:
+    """For a widget that answers `get_component_rich_style` itself."""
+
+    @classmethod
+    def _get_component_classes(cls) -> frozenset[str]:
+        return frozenset()
 
 
 class MayLackGrid:

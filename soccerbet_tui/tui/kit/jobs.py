@@ -27,8 +27,10 @@ _POLL_SECONDS = 0.002
 _WORKER_DIED = "The background process stopped, and has been restarted. Your data is safe."
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Job:
+    """One run of some work, from its start until its answer is handed over."""
+
     jobs: "Jobs"
     name: str
     work: Task[Any] | Callable[[Progress], Any]

@@ -1,6 +1,7 @@
 """textual-plot's widget, with our colours and with room for every label."""
 
 import numpy as np
+from textual.events import Mount
 from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
 
 from soccerbet_tui.tui.kit.drawing import Drawing, Labeller, Limits
@@ -36,7 +37,10 @@ class Plot(MayLackGrid, PlotWidget, can_focus=False):
         super().__init__(allow_pan_and_zoom=False)
         self._drawing = drawing
 
-    def on_mount(self) -> None:
+    def on_mount(self, event: Mount) -> None:  # type: ignore[override]
+        if not self.children:  # Its screen has closed meanwhile.
+            event.prevent_default()
+            return
         self.margin_top, self.margin_bottom = 0, 1
         self.app.theme_changed_signal.subscribe(self, lambda _: self.draw(self._drawing))
 

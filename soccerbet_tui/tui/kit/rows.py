@@ -28,7 +28,7 @@ class RowList(Drawn, can_focus=True):
         Binding("enter", "select", "open the row", show=False, id="list.open"),
     ]
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class _Event(Message):
         rows: "RowList"
         key: Hashable

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -12,6 +12,12 @@ class _Surface(Widget):
 
     _painted_for: object = None
     _painted: list[Strip]
+    _painting_at: Size | None = None
+
+    @property
+    def size(self) -> Size:
+        """Each line asks for it several times, and Textual looks it up afresh."""
+        return self._painting_at or super().size
 
     def refresh(self, *regions: Region, **options: Any) -> Self:
         self._painted_for = None
@@ -19,8 +25,9 @@ class _Surface(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if (look := (crop, self.outer_size, self.visual_style)) != self._painted_for:
-            self._painted_for = look
+            self._painted_for, self._painting_at = look, self.size
             self._painted = self._paint(crop)
+            self._painting_at = None
         return self._painted
 
     def _paint(self, crop: Region) -> list[Strip]:

@@ -17,6 +17,7 @@ _COLOURS = {
     "foreground": ("#d8dee7", "#23282f", "default"),
     "edge": ("#364152", "#c4c1b8", "bright_black"),
     "cursor": ("#26405f", "#cfe0f5", "default"),
+    "selected": ("#4a769f", "#93b3e3", "default"),
     "muted": ("#8793a3", "#666d77", "default"),
     "accent": ("#6cb4ff", "#1a5fb4", "cyan"),
     "value": ("#52e08c", "#0a7438", "green"),
@@ -33,8 +34,14 @@ _COLOURS = {
 _COLUMN = {"dark": 0, "light": 1, TERMINAL: 2}
 _ATTRIBUTES = {"strong": "bold", "value": "bold", "inverse": "reverse", "underline": "underline"}
 # The terminal's palette has no tints that are safe on any background.
-_TERMINAL_STYLES = {"muted": "dim", "cursor": "reverse", "resting": "bold", "edge": "dim"}
-_BACKGROUNDS = {"cursor": "cursor", "resting": "surface"}
+_TERMINAL_STYLES = {
+    "muted": "dim",
+    "cursor": "reverse",
+    "resting": "bold",
+    "edge": "dim",
+    "selected": "reverse",
+}
+_BACKGROUNDS = {"cursor": "cursor", "resting": "surface", "selected": "selected"}
 
 
 def _colour(theme: str, name: str) -> str:

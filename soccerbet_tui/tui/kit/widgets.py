@@ -106,7 +106,7 @@ class TabBar(Drawn):
 
     DEFAULT_CSS = "TabBar { height: 1; }"
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class Changed(Message):
         tab: str
 

@@ -1,16 +1,9 @@
 """The bankroll at a glance: its curve, its figures and the latest bets."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from soccerbet_tui.core.ledger.bets import Bet, Status
-from soccerbet_tui.core.ledger.entries import BetFilter
-from soccerbet_tui.core.ledger.words import short_pick
-from soccerbet_tui.core.prices.snapshots import EventState
 from soccerbet_tui.core.text import counted
-from soccerbet_tui.services.ledger.performance import overview
-from soccerbet_tui.services.ledger.recording import count_bets, recent_bets
-from soccerbet_tui.services.prices.history import event_states
-from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.kit.columns import Column, Row, note
 from soccerbet_tui.tui.kit.formats import (
     Formats,
@@ -27,28 +20,12 @@ from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.main.live_scores import live_score
 
 if TYPE_CHECKING:
+    from soccerbet_tui.core.ledger.bets import Bet
+    from soccerbet_tui.core.prices.snapshots import EventState
     from soccerbet_tui.services.ledger.performance import Overview
+    from soccerbet_tui.services.ledger.position import Position
 
 _NARROW = 28
-_BETS_SHOWN = 30
-
-
-class Position(NamedTuple):
-    overview: "Overview"
-    bets: list[Bet]
-    in_review: int
-    states: dict[str, EventState]  # Of the open bets' matches.
-
-
-def read_position(workspace: Workspace) -> Position:
-    bets = recent_bets(workspace, _BETS_SHOWN)
-    playing = [leg.match.match_id for bet in bets if bet.status is Status.OPEN for leg in bet.legs]
-    return Position(
-        overview(workspace, points=120),
-        bets,
-        count_bets(workspace, BetFilter(statuses=(Status.REVIEW,), paper=None)),
-        event_states(workspace, playing),
-    )
 
 
 class BankrollPane(Pane):
@@ -60,7 +37,7 @@ class BankrollPane(Pane):
         super().__init__(self.figures, self.list, title="4 Bankroll", id="bankroll")
         self._shown: tuple[Position, Formats] | None = None
 
-    def show(self, position: Position, formats: Formats, awaiting: int) -> None:
+    def show(self, position: "Position", formats: Formats, awaiting: int) -> None:
         """`awaiting` counts the open bets whose matches have finished."""
         self._shown = position, formats
         settings = formats.settings
@@ -135,16 +112,16 @@ def _columns(width: int) -> list[Column]:
     ]
 
 
-def _pick(bet: Bet) -> str:
-    return f"{len(bet.legs)}-fold" if bet.market == "accumulator" else short_pick(bet)
+def _pick(bet: "Bet") -> str:
+    return f"{len(bet.legs)}-fold" if bet.market == "accumulator" else lazy.short_pick(bet)
 
 
-def _row(bet: Bet, formats: Formats, states: dict[str, EventState]) -> Row:
-    status = Span(bet.status, "warning" if bet.status is Status.REVIEW else "accent")
-    if bet.status is Status.OPEN:
+def _row(bet: "Bet", formats: Formats, states: dict[str, "EventState"]) -> Row:
+    status = Span(bet.status, "warning" if bet.status is lazy.Status.REVIEW else "accent")
+    if bet.status is lazy.Status.OPEN:
         waiting = (states.get(leg.match.match_id) for leg in bet.legs if leg.score is None)
         status = next(filter(None, (live_score(each, formats.now) for each in waiting)), status)
-    settled = bet.profit is not None and bet.status is not Status.REVIEW
+    settled = bet.profit is not None and bet.status is not lazy.Status.REVIEW
     cells: list[Styled] = [
         Span(day_text(bet.day), "muted"),
         bet_title(bet),

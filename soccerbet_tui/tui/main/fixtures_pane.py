@@ -18,8 +18,10 @@ from soccerbet_tui.tui.main.tips import TipFormats
 _SHADES = (("━", "home"), ("─", "draw"), ("━", "away"))
 _LEGEND = "◆ value  ◇ lead  ● your bet"
 _BAR_CELLS = (5, 16)
+_BAR_COLUMN = 5
 _WHOLE_NAME = 18
 _NARROW = 54
+_ODDS_FROM = 60  # The best odds cannot fit in less, and finding them takes time.
 
 
 def result_bar(result: tuple[float, float, float], width: int) -> list[Span]:
@@ -51,14 +53,16 @@ class FixturesPane(Pane):
             for f in fixtures
         )
         columns = _columns(played, _is_mixed(fixtures), width)
-        rows = _rows(fixtures, held, formats, _BAR_CELLS[0])
+        rows = _rows(fixtures, held, formats, width)
         # The clubs' names come first, then the figures, and the bar has what is left.
-        natural = natural_widths(columns, [list(map(spans, row.cells)) for row in rows])
+        natural = natural_widths(columns, rows)
         layout = lay_out(columns, natural, width - 2)
         spare = width - 1 - sum(natural[place] + 1 for place in layout.widths)
-        if spare > 0:
-            rows = _rows(fixtures, held, formats, min(_BAR_CELLS[0] + spare, _BAR_CELLS[1]))
-        self.list.show(rows, columns=columns, empty=empty, key=match_id)
+        bar = min(_BAR_CELLS[0] + max(spare, 0), _BAR_CELLS[1])
+        for cells, fixture in zip(rows, fixtures, strict=True):
+            cells[_BAR_COLUMN] = spans(_chances(fixture, bar)[0])
+        keys = (fixture.match.match_id for fixture in fixtures)
+        self.list.show(map(Row, keys, rows), columns=columns, empty=empty, key=match_id)
         self.set_title("1 Fixtures", _LEGEND if fixtures else "")
 
     def on_resize(self) -> None:
@@ -67,8 +71,8 @@ class FixturesPane(Pane):
 
 
 def _rows(
-    fixtures: list[Fixture], held: Collection[str], formats: TipFormats, bar: int
-) -> list[Row]:
+    fixtures: list[Fixture], held: Collection[str], formats: TipFormats, width: int
+) -> list[list[list[Span]]]:
     rows = []
     mixed = _is_mixed(fixtures)
     for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
@@ -81,11 +85,11 @@ def _rows(
                 Name(fixture.match.home),
                 Name(fixture.match.away),
                 Span(_tie(fixture.match) or (fixture.match.league if mixed else ""), "muted"),
-                *_chances(fixture, bar),
-                _best_odds(fixture, formats),
+                *_chances(fixture, _BAR_CELLS[0]),
+                _best_odds(fixture, formats) if width >= _ODDS_FROM else "",
                 marks,
             ]
-            rows.append(Row(fixture.match.match_id, cells))
+            rows.append(list(map(spans, cells)))
     return rows
 
 

@@ -2,22 +2,22 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from datetime import date
+from functools import cached_property
 
 from textual.geometry import Size
 
 from soccerbet_tui.core.competitions.catalogue import competition
 from soccerbet_tui.core.competitions.cutoff import round_start
+from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.competitions.ties import FINAL, tie_notes
 from soccerbet_tui.core.markets.selections import HOME, Selection
 from soccerbet_tui.core.prices.odds import Odds
 from soccerbet_tui.core.prices.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.services.clubs.research import form_before
-from soccerbet_tui.services.forecasts.available import all_models
-from soccerbet_tui.services.prices.providers import polymarket_hint
-from soccerbet_tui.services.week.rounds import Round, load_round
+from soccerbet_tui.services.week.views import Round
 from soccerbet_tui.services.worker.tasks import Task, named_task
 from soccerbet_tui.services.workspace import Workspace
+from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.kit.columns import Column, Row, fit_names, note
 from soccerbet_tui.tui.kit.form import form_letters
 from soccerbet_tui.tui.kit.formats import pairing, percent
@@ -27,7 +27,6 @@ from soccerbet_tui.tui.kit.spans import Span, Styled, fit, fitting, plain, spans
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
 from soccerbet_tui.tui.main import books, markets, model_rows, scores
 from soccerbet_tui.tui.main.keys import key_for
-from soccerbet_tui.tui.main.research import ResearchTab
 from soccerbet_tui.tui.main.tips import TipFormats
 
 _AIRY_HEIGHT = 32
@@ -44,7 +43,7 @@ class MatchPane(Pane):
     MatchPane > #beside { dock: right; height: 100%; padding-top: 1; display: none; }
     """
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, forms: dict[str, list[str]]) -> None:
         self.tabs = TabBar(["markets", "scores", "books", "models", "clubs", "more"])
         self.list = RowList()
         self.summary = TextView()
@@ -58,10 +57,9 @@ class MatchPane(Pane):
         self.selection = HOME
         self._workspace = workspace
         self._formats = TipFormats(workspace)
-        self._form = ["", ""]
+        self._forms = forms
         self._marked: Collection[Selection] = ()
         self._jobs = Jobs(self)
-        self._research = ResearchTab(workspace, self._jobs, self._draw)
         self._views: dict[tuple[str, date], dict[str, RoundViews]] = {}
         self._records: dict[tuple[str, str], Mapping[Selection, markets.Bands]] = {}
 
@@ -75,7 +73,6 @@ class MatchPane(Pane):
         """For another match, the cursor starts on `selection` or on the best tip."""
         before = self.fixture
         self.fixture, self._marked, self._formats = fixture, marked, formats
-        self._form = form_before(self._workspace, fixture.match) if fixture else ["", ""]
         same = fixture and before and fixture.match.match_id == before.match.match_id
         if not same or (before and before.pending and self.selection == HOME):
             self.selection = (
@@ -89,7 +86,7 @@ class MatchPane(Pane):
         """The other models' forecasts are worked out again when they are next looked at."""
         self._jobs.cancel_all()
         self._research.forget()
-        self._views, self._records = {}, {}
+        self._views, self._records, self._forms = {}, {}, {}
 
     def chosen_price(self) -> tuple[Selection, Odds | None, str]:
         """The selection under the cursor, with the odds and the book that go with it."""
@@ -114,6 +111,15 @@ class MatchPane(Pane):
         if isinstance(event.key, Selection):
             self.selection = event.key
             self._summarise()
+
+    @cached_property
+    def _research(self) -> "lazy.ResearchTab":
+        return lazy.ResearchTab(self._workspace, self._jobs, self._draw)
+
+    def _form(self, match: Match) -> list[str]:
+        if match.match_id not in self._forms:
+            self._forms[match.match_id] = lazy.form_before(self._workspace, match)
+        return self._forms[match.match_id]
 
     def _draw(self) -> None:
         fixture = self.fixture
@@ -164,7 +170,7 @@ class MatchPane(Pane):
         if tab == "books":
             return books.book_rows(fixture, self._formats), books.COLUMNS, None
         if tab == "models":
-            models = model_rows.in_order(all_models(self._workspace))
+            models = model_rows.in_order(lazy.all_models(self._workspace))
             views = self._model_views(fixture, models)
             rows = model_rows.model_rows(match, models, views, fixture.model.name)
             mine = None if self.list.key in models else fixture.model.name
@@ -202,7 +208,7 @@ class MatchPane(Pane):
         explained = (Tier.VOID, Tier.LEAD) if self._formats.marks else (Tier.VOID,)
         if best and best.tier in explained and not fixture.match.score:
             how = f"press {key_for(fixture.settings, 'fair')}"
-            why = polymarket_hint(fixture, best, how) or best.reason
+            why = lazy.polymarket_hint(fixture, best, how) or best.reason
             parts.append((Span(why, "lead" if best.tier is Tier.LEAD else "muted"), 0))
         if best and best.correction and best.tier is not Tier.VOID:
             parts.append((Span(best.correction, "muted"), 0))
@@ -219,7 +225,7 @@ class MatchPane(Pane):
             likeliest = "{}-{}".format(*forecast.grid.likeliest())
             parts.append((spans(Span("goals ", "muted"), model_rows.goals_text(forecast)), 2))
             parts.append((spans(Span("likeliest ", "muted"), likeliest), 4))
-        home, away = map(form_letters, self._form)
+        home, away = map(form_letters, self._form(fixture.match))
         if home or away:
             parts.append(
                 (spans(Span("form ", "muted"), home or "-", Span(" / ", "muted"), away or "-"), 3)
@@ -266,7 +272,7 @@ class MatchPane(Pane):
                 if self.tabs.active == "models":
                     self._draw()
 
-            work = Task(load_round, league, start, name, compute=True)
+            work = Task(lazy.load_round, league, start, name, compute=True)
             self._jobs.start("model", work, arrived, failed=arrived)
         return {
             name: views if isinstance(views, str) else views.get(match.match_id)

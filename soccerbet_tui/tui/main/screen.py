@@ -12,9 +12,8 @@ from soccerbet_tui.core.ledger.builders import Builder
 from soccerbet_tui.core.markets.selections import Selection
 from soccerbet_tui.core.prices.value import Tier
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.services.week.rounds import EVERYTHING, neighbouring_round
+from soccerbet_tui.services.week.views import EVERYTHING
 from soccerbet_tui.tui import lazy
-from soccerbet_tui.tui.club.rows import ClubKey
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.main.keys import WEEK_KEYS, key_for
 from soccerbet_tui.tui.main.value_pane import TipKey
@@ -37,7 +36,7 @@ class MainScreen(WeekView):
     )
     BINDINGS = [*WEEK_KEYS]
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class OpenLedger(Message):
         tab: str = ""
         bet_id: int = 0
@@ -48,7 +47,7 @@ class MainScreen(WeekView):
                 self.action_pane(2)
             elif event.rows is self.bankroll.list and isinstance(event.key, int):
                 self.post_message(self.OpenLedger(bet_id=event.key))
-            elif isinstance(event.key, ClubKey):
+            elif isinstance(event.key, lazy.ClubKey):
                 lazy.open_club(self.app, event.key.club)
             elif event.rows is self.match.list and self.match.tabs.active == "models":
                 self._use_model(str(event.key))
@@ -112,7 +111,7 @@ class MainScreen(WeekView):
 
     def action_round(self, direction: int) -> None:
         code = self._league()
-        start = neighbouring_round(self.workspace, code, self.round.start, direction)
+        start = lazy.neighbouring_round(self.workspace, code, self.round.start, direction)
         if start is None:
             which = "later" if direction > 0 else "earlier"
             refresh = key_for(self.formats.settings, "refresh")
@@ -131,7 +130,7 @@ class MainScreen(WeekView):
             if day:
                 self.go_to(code, day)
                 if not self.round.fixtures and code != EVERYTHING:
-                    self.go_to(code, neighbouring_round(self.workspace, code, day, 1))
+                    self.go_to(code, lazy.neighbouring_round(self.workspace, code, day, 1))
 
         self.app.ask(lazy.date_form(), go)
 
@@ -196,6 +195,7 @@ class MainScreen(WeekView):
         return self.round.league
 
     def _fixture(self) -> Fixture:
+        self.freshen_match()
         if self.focused is self.value.list and not self.value.judgement:
             raise UserError("There is no tip here. Choose a match in the fixtures pane (1).")
         if not self.match.fixture:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.markets.selections import Selection
 from soccerbet_tui.core.prices.books import short_title
 from soccerbet_tui.core.prices.value import Judgement, Tier
@@ -26,6 +25,7 @@ from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.main.tips import TipFormats
 
 if TYPE_CHECKING:
+    from soccerbet_tui.core.ledger.bets import Bet
     from soccerbet_tui.tui.main.background import ValueReport
 
 _RECORD_COLUMNS = [
@@ -72,7 +72,7 @@ class ValuePane(Pane):
         self,
         report: "ValueReport",
         formats: TipFormats,
-        held: Mapping[str, list[Bet]],
+        held: Mapping[str, list["Bet"]],
         has_money: bool,
         follow: TipKey | None,
     ) -> None:

@@ -10,28 +10,27 @@ from textual.app import ComposeResult
 
 from soccerbet_tui.core.competitions.cutoff import round_start
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.markets.selections import Selection
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.services.ledger.recording import open_bets_by_match
-from soccerbet_tui.services.week.first_look import FirstLook, first_look, next_up
-from soccerbet_tui.services.week.rounds import (
+from soccerbet_tui.services.week.views import (
     EVERYTHING,
+    FirstLook,
     Round,
-    current_round,
-    load_round,
+    empty_round,
+    next_up,
     view_name,
 )
 from soccerbet_tui.services.worker.tasks import Task, named_task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tips.track_record import TrackRecord
+from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.kit.bars import Parts
 from soccerbet_tui.tui.kit.formats import days_text
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
-from soccerbet_tui.tui.main.bankroll_pane import BankrollPane, read_position
+from soccerbet_tui.tui.main.bankroll_pane import BankrollPane
 from soccerbet_tui.tui.main.fixtures_pane import FixturesPane
 from soccerbet_tui.tui.main.keys import key_for
 from soccerbet_tui.tui.main.match_pane import MatchPane
@@ -41,6 +40,7 @@ from soccerbet_tui.tui.main.watching import Watcher
 from soccerbet_tui.tui.slip.picks import Pick
 
 if TYPE_CHECKING:
+    from soccerbet_tui.core.ledger.bets import Bet
     from soccerbet_tui.services.ledger.settlement import Settled
     from soccerbet_tui.tui.main.background import ValueReport
 
@@ -65,14 +65,15 @@ class WeekView(BaseScreen):
     def __init__(self, workspace: Workspace, look: FirstLook) -> None:
         super().__init__(workspace)
         self.fixtures = FixturesPane()
-        self.match = MatchPane(workspace)
+        self.match = MatchPane(workspace, look.forms)
         self.value = ValuePane()
         self.bankroll = BankrollPane()
         self.formats = TipFormats(workspace)
         self.watcher = Watcher(self)
         self.marked: dict[tuple[str, object], Pick] = {}  # By match id and selection.
         self.report: ValueReport | None = None
-        self.held: Mapping[str, list[Bet]] = {}  # Open bets, by match id.
+        # Open bets, by match id. Until the first paint is past, only the ids are known.
+        self.held: Mapping[str, list[Bet]] = {match_id: [] for match_id in look.held}
         self._from_value = False  # Whether the match pane follows the value pane's cursor.
         self.noted: TipKey | None = None  # A price just typed, until the user moves on.
         self._record_due = True
@@ -85,7 +86,6 @@ class WeekView(BaseScreen):
 
     def on_mount(self) -> None:
         self.on_resize()
-        self.held = open_bets_by_match(self.workspace)
         self._show_round(self._first_match)
         self.call_after_refresh(self._begin)
         self.set_interval(_TICK_SECONDS, self._tick)
@@ -118,14 +118,17 @@ class WeekView(BaseScreen):
 
     def go_to(self, code: str, day: date | None = None, match_id: str | None = None) -> None:
         """Show a league's round: that of the day, or else its current one."""
-        start = day or current_round(self.workspace, code)
+        start = day or lazy.current_round(self.workspace, code)
         start = start if code == EVERYTHING else round_start(start)
         if (code, start) != (self.round.league, self.round.start):
             self.fixtures.list.show([])
             self._from_value = False
-        self.round = load_round(self.workspace, code, start)
-        self._show_round(match_id)
-        self._price_round()
+            self.round = empty_round(code, start)
+        if code != EVERYTHING:
+            self._take_round(lazy.load_round(self.workspace, code, start), match_id)
+        else:  # Hundreds of matches are too many for a key to wait for.
+            self._fetch_round()
+            self._show_round(match_id)
 
     @property
     def league_in_view(self) -> str:
@@ -151,6 +154,16 @@ class WeekView(BaseScreen):
             fixture = next((f for f in self.round.fixtures if f.match.match_id == match_id), None)
         marked = self.marked_on(fixture.match.match_id) if fixture else []
         self.match.show(fixture, marked, self.formats, selection)
+
+    def freshen_match(self) -> None:
+        """A key may bet on a price that has just been typed, before the round has come back."""
+        if self.jobs.is_running("round"):
+            fixtures = [
+                lazy.load_fixture(self.workspace, f.match) if f is self.match.fixture else f
+                for f in self.round.fixtures
+            ]
+            self.round = self.round._replace(fixtures=fixtures)
+            self.show_match()
 
     def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
         if event.rows in (self.fixtures.list, self.value.list):
@@ -199,6 +212,7 @@ class WeekView(BaseScreen):
 
     def _begin(self) -> None:
         """All that can wait until the first paint is on the screen."""
+        self.app.look_for_changes()
         self._show_ledger()
         self._price_round()
         self.jobs.start("settle", named_task("services.ledger.settlement:settle"), self._settled)
@@ -224,18 +238,25 @@ class WeekView(BaseScreen):
         self._show_ledger()
         is_week = self.round.league == EVERYTHING and self.formats.settings.leagues
         if is_week or (self.round.league and self.round.fixtures):
-            self.go_to(self.round.league, self.round.start)
+            self._fetch_round(quietly=quietly)
         elif self.round.league in self.formats.settings.leagues:
             self.go_to(self.round.league)
         else:
-            self.round = first_look(self.workspace).round
-            self._show_round()
-            self._price_round()
+            self._take_round(lazy.first_round(self.workspace))
         self._look_for_value(quietly=quietly)
 
+    def _fetch_round(self, *, quietly: bool = False) -> None:
+        work = Task(lazy.judged_round, self.round.league, self.round.start)
+        self.jobs.start("round", work, self._take_round, failed=str if quietly else None)
+
+    def _take_round(self, round_: Round, match_id: str | None = None) -> None:
+        self.round = round_
+        self._price_round()
+        self._show_round(match_id)
+
     def _show_ledger(self) -> None:
-        self.held = open_bets_by_match(self.workspace)
-        self.bankroll.show(read_position(self.workspace), self.formats, self._awaiting)
+        self.held = lazy.open_bets_by_match(self.workspace)
+        self.bankroll.show(lazy.read_position(self.workspace), self.formats, self._awaiting)
 
     def _show_round(self, match_id: str | None = None) -> None:
         refresh, add, choose = (
@@ -244,9 +265,12 @@ class WeekView(BaseScreen):
         empty = f"No league is followed. Press {choose} to choose some, or {add} to import files."
         if self.round.league:
             empty = f"No matches here. Press {refresh} to download them, or {add} to import files."
+        if self.jobs.is_running("round"):
+            empty = "Reading the matches…"
         matches = {fixture.match.match_id: fixture.match for fixture in self.round.fixtures}
         if match_id not in matches and self.fixtures.list.key not in matches:
-            match_id = next_up(matches.values(), self.formats.now)
+            first = next_up(matches.values(), self.formats.now)
+            match_id = first.match_id if first else None
         self.fixtures.show(
             self.round.fixtures, self.held, self.formats, empty=empty, match_id=match_id
         )
@@ -265,7 +289,7 @@ class WeekView(BaseScreen):
 
         self.jobs.start(
             "round",
-            Task(load_round, shown.league, shown.start, compute=True),
+            Task(lazy.judged_round, shown.league, shown.start, compute=True),
             priced,
             label=f"Pricing with {self._model}",
         )

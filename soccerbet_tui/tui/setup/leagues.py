@@ -1,7 +1,7 @@
 """Finding leagues by name, following them and switching between them."""
 
 from soccerbet_tui.services.clubs.leagues import drop, follow, list_leagues
-from soccerbet_tui.services.week.rounds import EVERYTHING, view_name
+from soccerbet_tui.services.week.views import EVERYTHING, view_name
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.dialogs import Picker

@@ -60,6 +60,7 @@ class SlipScreen(Dialog[bool]):
     SlipScreen #summary { min-height: 5; }
     """
 
+    AUTO_FOCUS = ""
     BINDINGS = [Binding("ctrl+n", "add_leg", "add a leg outside our data")]
 
     def __init__(

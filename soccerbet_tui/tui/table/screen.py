@@ -151,8 +151,11 @@ class TableScreen(BaseScreen):
         self._redraw()
         self.header.refresh()
         self.jobs.cancel("season")
-        if table.records and is_league:
-            self.jobs.start("season", Task(_rate, table), self._rated, failed=self._failed)
+        self.call_after_refresh(self._rate_clubs)  # So that the key's frame does not wait.
+
+    def _rate_clubs(self) -> None:
+        if self.why_not == _WORKING:
+            self.jobs.start("season", Task(_rate, self.table), self._rated, failed=self._failed)
 
     def _rated(self, found: tuple[Strengths, list[ClubProfile]]) -> None:
         strengths, profiles = found

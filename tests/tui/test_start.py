@@ -1,0 +1,98 @@
+"""The first paint, and rounds that the worker reads."""
+
+import os
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+from soccerbet_tui.core.markets.selections import HOME
+from soccerbet_tui.core.prices.value import Tier
+from soccerbet_tui.services.week.first_look import first_look
+from soccerbet_tui.services.week.rounds import warm
+from soccerbet_tui.services.week.views import EVERYTHING
+from soccerbet_tui.tui.app import SoccerbetApp
+from tests.tui.driving import drive
+from tests.tui.weekend import FRIDAY, opened, replaying, store_weekend
+
+_LAUNCH = """
+import sys
+from soccerbet_tui.cli.main import main
+from soccerbet_tui.tui import launch
+load = launch._load_textual
+launch._PATIENCE_SECONDS = 60
+def load_and_listen():
+    load()
+    from soccerbet_tui.tui.main.screen import MainScreen
+    begin = MainScreen._begin
+    def report(screen):
+        print(screen.match.list.text, *sys.modules, file=sys.__stdout__, flush=True)
+        begin(screen)
+    MainScreen._begin = report
+launch._load_textual = load_and_listen
+main()
+"""
+
+
+@pytest.fixture(autouse=True)
+def weekend(workspace):
+    store_weekend(workspace)
+    warm(replaying(workspace))
+
+
+def launched(keys):
+    """What is shown and loaded at the first paint."""
+    command = [sys.executable, "-X", "utf8", "-c", _LAUNCH, "--as-of", FRIDAY]
+    headless = {"TEXTUAL_DRIVER": "textual.drivers.headless_driver:HeadlessDriver"}
+    environment = os.environ | headless | {"TEXTUAL_PRESS": keys}
+    done = subprocess.run(
+        command, env=environment, check=True, timeout=120, capture_output=True, encoding="utf-8"
+    )
+    return done.stdout
+
+
+def test_the_first_paint_needs_no_service_and_every_screen_then_opens(workspace):
+    printed = launched("wait:300,b,escape,T,wait:300,L,B,S,W,colon,escape,question_mark,escape,q")
+    assert "%" in printed
+    slow = ("services.week.rounds", "services.ledger.recording", "core.ledger.bets")
+    assert not {"numpy", "textual.command", *(f"soccerbet_tui.{x}" for x in slow)} & {
+        *printed.split()
+    }
+    assert not (workspace.folder / "errors.log").exists()
+
+
+def test_the_app_opens_although_the_worker_finds_the_model_gone(workspace):
+    workspace.update_settings(model="vanished")
+    launched("wait:300,q")
+    assert workspace.settings.model == "blend"
+
+
+async def test_a_change_since_the_workers_first_look_is_shown(workspace):
+    look = pickle.loads(pickle.dumps(first_look(replaying(workspace))))
+    assert [fixture.tier for fixture in look.round.fixtures] == [None, Tier.VALUE]
+    workspace.update_settings(min_edge=0.5)
+    async with drive(SoccerbetApp(replaying(workspace), look=look)) as user:
+        assert [fixture.tier for fixture in user.screen.round.fixtures] == [None, None]
+
+
+async def test_a_bet_does_not_wait_for_the_round_to_be_read_again(workspace):
+    async with opened(workspace) as user:
+        screen = user.screen
+        screen.match.selection = HOME
+        workspace.update_settings(min_edge=0.5)
+        user.app.data_changed()
+        screen.catch_up()
+        assert screen.jobs.is_running("round")
+        assert screen._pick() and screen.match.fixture.settings.min_edge == 0.5
+
+
+async def test_the_week_of_all_leagues_is_read_by_the_worker(workspace):
+    workspace.update_settings(leagues=("E0", "E1"))
+    async with opened(workspace) as user:
+        user.screen.go_to(EVERYTHING)
+        assert user.screen.fixtures.list.text == "Reading the matches…"
+        await user.settle()
+        assert len(user.screen.round.fixtures) == 3
+        await user.press("]", "]")
+        assert "No matches here" in user.screen.fixtures.list.text
