@@ -136,6 +136,6 @@ def test_matches_printed_a_few_at_a_time_are_the_same(run, folder, monkeypatch, 
     run("import", folder)
     whole = run("matches", "--details", "--format", output_format).stdout
     monkeypatch.setattr("soccerbet_tui.store.matches._BATCH", 4)
-    monkeypatch.setattr("soccerbet_tui.cli.output._LINES_A_BLOCK", 3)
+    monkeypatch.setattr("soccerbet_tui.cli.tables._LINES_A_BLOCK", 3)
     assert whole.count("\n") > 20
     assert run("matches", "--details", "--format", output_format).stdout == whole
