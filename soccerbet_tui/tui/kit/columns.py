@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from soccerbet_tui.tui.kit.spans import Span, Styled, fit, plain, spans, width_of
 
-_FIRST_NAME = 9  # In a narrow cell, one whole name says more than two stubs.
+_NARROWEST_PAIR = (10, 4)  # In a narrow cell, one whole name says more than two stubs.
 _SUFFIXES = ("Utd", "City", "Town", "County", "Rovers", "Rvs", "Weds", "Athletic", "Wanderers")
 _WIDEST_GAP = 3
 _ROOM_PER_GAP = 24  # A wide table spreads out, rather than leave one gulf after its names.
@@ -70,10 +70,10 @@ class Layout(NamedTuple):
 def fit_names(line: list[Span], width: int) -> list[Span]:
     """The longest names are shortened first, so that both clubs of a match stay legible."""
     sizes = [cell_len(text) for text, _ in line]
-    least = [1 if isinstance(span, Name) else cell_len(span.text) for span in line]
-    least[0] = max(least[0], min(sizes[0], _FIRST_NAME))
+    names = [place for place, span in enumerate(line) if isinstance(span, Name)]
+    least = dict(zip(names, _NARROWEST_PAIR if len(names) > 1 else (1,), strict=False))
     for _ in range(sum(sizes) - width):
-        if longer := [place for place, size in enumerate(sizes) if size > least[place]]:
+        if longer := [place for place in least if sizes[place] > least[place]]:
             sizes[max(longer, key=sizes.__getitem__)] -= 1
     fitted, spare = [], 0
     for (text, tone), size in zip(line, sizes, strict=True):

@@ -75,14 +75,6 @@ def fit(line: list[Span], width: int, *, right: bool = False) -> list[Span]:
     return kept
 
 
-def fit_evenly(line: list[Span], width: int) -> list[Span]:
-    """The longest spans are cut first, so that both clubs of a match stay legible."""
-    sizes = [min(cell_len(text), width) for text, _ in line]
-    for _ in range(sum(sizes) - width):
-        sizes[sizes.index(max(sizes))] -= 1
-    return [part for span, size in zip(line, sizes, strict=True) for part in fit([span], size)]
-
-
 def wrap(line: list[Span], width: int) -> list[list[Span]]:
     """Broken between words. Later lines keep the first one's indent."""
     if width_of(line) <= width or width < 8:

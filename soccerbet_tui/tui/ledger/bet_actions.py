@@ -86,5 +86,7 @@ class BetTab(Tab):
             return
         rows = [Row(_WHOLE, ["The whole bet"])] if whole else []
         rows += [Row(n, [leg.title, leg.pick, leg.result or ""]) for n, leg in enumerate(bet.legs)]
-        picker = Picker("Which leg?", rows, [Column(shrink=12), Column(shrink=8), Column()])
+        waiting = next((n for n, leg in enumerate(bet.legs) if not leg.result), None)
+        columns = [Column(shrink=12), Column(shrink=8), Column()]
+        picker = Picker("Which leg?", rows, columns, current=None if whole else waiting)
         self.app.ask(picker, lambda place: self.app.ask(form(None if place == _WHOLE else place)))

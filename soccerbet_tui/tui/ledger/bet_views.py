@@ -16,8 +16,8 @@ from soccerbet_tui.tui.kit.spans import Span, Styled, figure, joined, spans
 BET_COLUMNS: dict[BetOrder, Column] = {
     "placed": Column("#", right=True, drop=5),
     "date": Column("Date"),
-    "match": Column("Match", shrink=16, grow=True),
-    "selection": Column("Selection", shrink=10),
+    "match": Column("Match", shrink=16, grow=True, wants=18),
+    "selection": Column("Selection", shrink=10, wants=10),
     "odds": Column("Odds", right=True),
     "stake": Column("Stake", right=True),
     "account": Column("Account", shrink=8, drop=3),
@@ -44,9 +44,10 @@ def short_account(name: str) -> Name:
 
 def bet_row(formats: Formats, bet: Bet) -> Row:
     pick = short_pick(bet)
+    year = "" if bet.day.year == formats.now.year else f" {bet.day:%y}"
     cells: list[Styled] = [
         Span(str(bet.bet_id), "muted"),
-        Span(f"{bet.day.day:2} {bet.day:%b %y}", "muted"),
+        Span(f"{bet.day.day:2} {bet.day:%b}{year}", "muted"),
         bet_title(bet),
         f"Free {pick}" if bet.free else f"Boost {pick}" if bet.boost else pick,
         "" if bet.system else formats.odds(bet.price),

@@ -42,4 +42,4 @@ def outside_fields(workspace: Workspace) -> list[Field]:
 
 def outside_pick(values: dict[str, Any]) -> Pick:
     match = outside_match(values["match"], values["day"], values["league"])
-    return Pick(match, typed_selection(values["selection"], match), values.get("odds0"))
+    return Pick(match, typed_selection(values["selection"], match))

@@ -61,6 +61,7 @@ class SlipScreen(Dialog[bool]):
     """
 
     AUTO_FOCUS = ""
+    SHOWS_BEHIND_DIALOGS = False  # One slip across another is hard to read.
     BINDINGS = [Binding("ctrl+n", "add_leg", "add a leg outside our data")]
 
     def __init__(
@@ -139,13 +140,12 @@ class SlipScreen(Dialog[bool]):
         typed = {name: text for name, text in texts.items() if name in kept}
 
         def lengthen(leg: Pick) -> None:
-            typed[f"odds{len(picks)}"] = terms.odds_text(
-                leg.odds, self.formats.settings.odds_format
-            )
+            typed[f"odds{len(picks)}"] = form.fields.texts["odds0"]
             self.app.ask(SlipScreen(self.workspace, [*picks, leg], typed), self.close)
 
         fields = outside_fields(self.workspace)
-        self.app.ask(Form("A leg outside our data", fields, outside_pick, verb="add"), lengthen)
+        form = Form("A leg outside our data", fields, outside_pick, verb="add")
+        self.app.ask(form, lengthen)
 
     def _title(self) -> str:
         if len(self.picks) == 1:
