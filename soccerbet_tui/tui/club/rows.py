@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from soccerbet_tui.core.competitions.catalogue import competition
 from soccerbet_tui.core.competitions.games import Club, Game
-from soccerbet_tui.tui.kit.columns import Column, Row, section
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, section
 from soccerbet_tui.tui.kit.form import form_letters
 from soccerbet_tui.tui.kit.formats import Formats, percent, sign_tone
 from soccerbet_tui.tui.kit.spans import Span, Styled, spans
@@ -79,7 +79,7 @@ def _fixture_cells(game: Game, formats: Formats, today: date) -> list[Styled]:
     when = f"{day.day:2} {day:%b}" if (today - day).days < _HALF_A_YEAR else f"{day:%b %Y}"
     return [
         Span(when, "muted"),
-        [Span(f"{game.venue[0].upper()} ", "muted"), Span(game.opponent.name)],
+        [Span(f"{game.venue[0].upper()} ", "muted"), Name(game.opponent.name)],
         Span("" if league.is_league else league.code, "muted"),
     ]
 

@@ -14,8 +14,8 @@ from soccerbet_tui.evaluation.summary import Summary
 from soccerbet_tui.services.lab.backtest import Backtest, PlacedBet
 from soccerbet_tui.services.lab.comparison import RankedModel
 from soccerbet_tui.tips.track_record import PeriodStats
-from soccerbet_tui.tui.kit.columns import Column, Row, note
-from soccerbet_tui.tui.kit.formats import Formats, percent, signed_percent
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, note
+from soccerbet_tui.tui.kit.formats import Formats, pairing, percent, signed_percent
 from soccerbet_tui.tui.kit.spans import Span, Styled, figure, joined, spans
 
 _BOX_WIDTH = 41
@@ -207,10 +207,10 @@ def bets(placed: Iterable[PlacedBet], formats: Formats) -> LabTable:
             (bet.match.match_id, bet.selection),
             [
                 Span(str(bet.match.date), "muted"),
-                bet.match.title,
+                pairing(bet.match),
                 "{}-{}".format(*bet.match.score or "??"),
                 bet.selection.title,
-                book_title(bet.book),
+                Name(book_title(bet.book)),
                 formats.odds(bet.odds),
                 percent(bet.probability),
                 _claim(bet.edge),

@@ -16,7 +16,7 @@ from soccerbet_tui.tui.kit.spans import Span, Styled, figure, joined, spans
 BET_COLUMNS: dict[BetOrder, Column] = {
     "placed": Column("#", right=True, drop=5),
     "date": Column("Date"),
-    "match": Column("Match", shrink=16, grow=True, wants=18),
+    "match": Column("Match", shrink=16, grow=True, wants=17),
     "selection": Column("Selection", shrink=10, wants=10),
     "odds": Column("Odds", right=True),
     "stake": Column("Stake", right=True),

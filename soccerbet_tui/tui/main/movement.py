@@ -70,7 +70,7 @@ class MovementDialog(Dialog[None]):
     def _show(self, movement: PriceMovement) -> None:
         self._by_selection = {s: c for s, c in movement.by_selection.items() if any(c)}
         last = "close" if movement.is_closed else "latest"
-        titles = ("best open", last, "fair open", last, "move", "your bet")
+        titles = ("best at first", last, "fair at first", last, "move", "your bet")
         self.list.show(
             [self._row(*each) for each in self._by_selection.items()],
             columns=[Column(shrink=9, grow=True), *(Column(title, right=True) for title in titles)],

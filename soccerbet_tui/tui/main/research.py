@@ -11,11 +11,11 @@ from soccerbet_tui.services.clubs.research import ClubForm, Research, research
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.club.rows import ClubKey, result_rows, signed
-from soccerbet_tui.tui.kit.columns import Column, Row, note, section
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, fit_names, note, section
 from soccerbet_tui.tui.kit.form import form_letters
 from soccerbet_tui.tui.kit.formats import Formats
 from soccerbet_tui.tui.kit.jobs import Jobs
-from soccerbet_tui.tui.kit.spans import Span, Styled, fit, plain
+from soccerbet_tui.tui.kit.spans import Span, Styled, plain
 
 _NAME_WIDTH = 9  # As wide as the figures beneath it.
 _NARROW = 52
@@ -79,12 +79,12 @@ def _club_row(form: ClubForm) -> Row:
     letters = form_letters("".join(game.result for game in reversed(form.recent[:FORM_MATCHES])))
     rest = form.figures["rest_days"]
     rested = "" if rest is None else f"rest {counted(int(rest), 'day')}"
-    return Row(ClubKey(form.club), [Span(form.club.name, "strong"), letters, Span(rested, "muted")])
+    return Row(ClubKey(form.club), [Name(form.club.name, "strong"), letters, Span(rested, "muted")])
 
 
 def _figure_rows(found: Research, room: int) -> list[Row]:
     width = _NAME_WIDTH if room < _NARROW else (room - 24) // 2
-    names = (plain(fit([Span(form.club.name)], width)).rstrip() for form in found.clubs)
+    names = (plain(fit_names([Name(form.club.name)], width)) for form in found.clubs)
     columns = [Column(grow=True), *(Column(name, right=True) for name in (*names, "league"))]
     rows = []
     for label, name in _FIGURES.items():

@@ -197,7 +197,7 @@ def _columns(width: int) -> list[Column]:
         Column(),
         Column(drop=3),
         Column(drop=2),
-        Column(shrink=8, grow=True, wants=22 if width >= 64 else 15),
+        Column(shrink=8, grow=True, wants=18 if width >= 64 else 15),
         Column(),
         Column(right=True),
         Column(shrink=7),

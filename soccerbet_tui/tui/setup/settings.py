@@ -168,7 +168,7 @@ class SettingsScreen(BaseScreen):
 
     def _explain(self) -> None:
         if self.focused is self.books:
-            text = "Only ticked bookmakers' prices become value bets. With none ticked, all count."
+            text = "Only their prices become value bets. Tick none to go by your accounts."
         elif self.focused is self.keys:
             text = f"{keymap.describe(keymap.remappable()[str(self.keys.key)])} ({self.keys.key})"
         else:

@@ -17,7 +17,7 @@ from soccerbet_tui.tui.kit.fields import Field
 
 Value = TypeVar("Value")
 
-_PLACE_HINT = "if so, what a place pays: 1/4"
+_PLACE_HINT = "place terms, such as 1/4"
 
 
 def optional(read: Callable[[str], Value]) -> Callable[[str], Value | None]:
