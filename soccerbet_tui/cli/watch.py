@@ -85,7 +85,7 @@ def _keep_watching(workspace: Workspace) -> None:
 
 def _tell(workspace: Workspace, done: WatchRound, said: list[str]) -> None:
     """A trouble that lasts is told once."""
-    stamp = f"{workspace.clock.now().astimezone():%a %H:%M}"
+    stamp = f"{workspace.local(workspace.clock.now()):%a %H:%M}"
     for line in (*done.news, *(each for each in done.troubles if each not in said)):
         say(f"{stamp} {clean(line)}")
     for alert in done.alerts:

@@ -71,7 +71,7 @@ def fixtures_command(
     if is_table() and not wide:
         room = _ROOM_BESIDE_TIES if tie_columns else _ROOM_FOR_CLUBS
         for row, fixture in zip(rows, week, strict=True):
-            row["day"] = _when(fixture.match, workspace.settings)
+            row["day"] = fixture.match.when(workspace.settings.zone)
             row["match"] = _shortened(fixture.match, room)
             row["to_qualify"] = " / ".join(f"{p:3.0%}" for p in fixture.to_qualify or ())
         print_rows(_WEEK_COLUMNS | columns_of("to_qualify" if tie_columns else ""), rows)
@@ -160,7 +160,7 @@ def _print_briefly(tips: Sequence[Judgement], settings: Settings) -> None:
     for tip in tips:
         rows.append(
             {
-                "day": _when(tip.match, settings).split()[0],
+                "day": tip.match.when(settings.zone).split()[0],
                 "selection": tip.selection.title,
                 "book": book_title(tip.book),
                 "odds": tip.odds,
@@ -186,12 +186,6 @@ def _say_reasons(leads: Sequence[Judgement]) -> None:
         say(
             f"No stake on {alike[0] if len(alike) == 1 else counted(len(alike), 'lead')}: {reason}."
         )
-
-
-def _when(match: Match, settings: Settings) -> str:
-    if match.kickoff:
-        return f"{match.kickoff.astimezone(settings.zone):%a %H:%M}"
-    return f"{match.date:%a}"
 
 
 def _shortened(match: Match, width: int) -> str:

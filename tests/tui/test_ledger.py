@@ -208,7 +208,7 @@ async def test_awkward_text_stays_text_everywhere(funded, tmp_path):
         await user.press("enter")
         assert is_shown() and user.line("+£110.00")
         await user.press("2")
-        assert shown[:20] in user.line("Skill or luck?")
+        assert shown[:20] in user.line("skill or luck?")
         await user.press("i")
         await enter(user, path=path)
         assert user.text.count("[/] Ajax [U21]") >= 3 and "\x1b" not in user.text

@@ -1,7 +1,7 @@
 """A match, and the name that it keeps whichever source it came from."""
 
 import json
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
 from typing import NamedTuple
 
 from soccerbet_tui.core.competitions import cutoff
@@ -61,6 +61,10 @@ class Match(NamedTuple):
     @property
     def title(self) -> str:
         return f"{self.home} v {self.away}"
+
+    def when(self, zone: tzinfo | None) -> str:
+        """`Sat 15:00` in that zone, or the day alone where the time is unknown."""
+        return f"{self.kickoff.astimezone(zone):%a %H:%M}" if self.kickoff else f"{self.date:%a}"
 
     def has_started(self, now: datetime) -> bool:
         return self.score is not None or now >= cutoff.starts_at(self.date, self.kickoff)

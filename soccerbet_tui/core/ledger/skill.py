@@ -32,7 +32,7 @@ def _answer(tally: Tally, yield_: Interval | None, clv: Interval | None) -> str:
             return "Probably luck: you are ahead, but your prices are worse than the closing line."
         return "Not just bad luck: your prices are worse than the closing line."
     if yield_ is None:
-        return "Too early to tell: there are too few wins and losses."
+        return f"Too early to tell: it takes {MIN_MATCHES} matches, with some won and some lost."
     if yield_.low > 0:
         return "Possibly skill: your profit is more than luck usually gives."
     if yield_.high < 0:

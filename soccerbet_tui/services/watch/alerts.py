@@ -103,13 +103,12 @@ def _price_alert(
             stake = f"No stake: {judgement.reason}."
         least = least_odds_text(judgement.min_odds, settings.odds_format)
         advice = f"Take {least} or more. " * bool(least) + f"{stake} Edge {judgement.edge:+.1%}."
-    start = f"{workspace.local(match.kickoff):%a %H:%M}" if match.kickoff else f"{match.date:%a}"
     seen = f"price seen {workspace.local(offer.seen_at):%a %H:%M}"
     return Alert(
         subject,
         f"{kind}: {match.title}",
         f"{offer.selection.title} at {price}. {advice} "
-        f"{competition(match.league).name}, {start}; {seen}.",
+        f"{competition(match.league).name}, {match.when(settings.zone)}; {seen}.",
     )
 
 

@@ -46,8 +46,7 @@ class Formats:
         return least_odds_text(odds, self.settings.odds_format)
 
     def kickoff(self, match: Match) -> str:
-        """`Sat 15:00` in the user's zone, or the day alone where the time is unknown."""
-        return f"{self._local(match.kickoff):%a %H:%M}" if match.kickoff else f"{match.date:%a}"
+        return match.when(self.settings.zone)
 
     def match_day(self, match: Match) -> date:
         return self._local(match.kickoff).date() if match.kickoff else match.date

@@ -53,7 +53,7 @@ class ResultsTab(Tab):
 
     def reload(self) -> None:
         workspace, where = self.workspace, self.ledger.where
-        self.answer_pane.set_title(f"Skill or luck? {describe_filter(where)}")
+        self.answer_pane.set_title(f"{describe_filter(where)}: skill or luck?")
         self.jobs.start(
             "results",
             lambda _: (

@@ -94,8 +94,9 @@ class BankrollPane(Pane):
         tones = ["loss-area" if profit < 0 else "gain-area" for profit in resample(profits, width)]
         lines: list[Styled] = [fitting(parts, width, "  ")]
         if tally.commission:  # The rows below are before it, so they would not add up.
-            after = f"after {formats.money(tally.commission)} commission"
-            lines.append(Span(after if len(after) <= width else f"{after[:-6]}.", "muted"))
+            paid = formats.money(tally.commission)
+            after = f"after {paid} commission"
+            lines.append(Span(after if len(after) <= width else f"comm. {paid}", "muted"))
         return [*lines, *(list(map(Span, line, tones)) for line in curve)]
 
 

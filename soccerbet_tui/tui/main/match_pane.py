@@ -148,7 +148,7 @@ class MatchPane(Pane):
         """A wide pane has room for the score grid next to the markets."""
         fixture = self.fixture
         grid = fixture and fixture.forecast and fixture.forecast.grid
-        self.beside.display = self.size.width >= _WIDE and self.tabs.active == "markets"
+        self.beside.display = self.size.width >= _WIDE and self.tabs.active in ("markets", "more")
         if self.beside.display:
             room = Size(_BESIDE, self.size.height - 1)
             self.beside.show(

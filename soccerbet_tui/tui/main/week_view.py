@@ -49,7 +49,7 @@ _TICK_SECONDS = 20
 _PAUSE_SECONDS = 1
 _SETTLED_LISTED = 3
 # From each width up, in hundredths: the fixtures, and the bankroll without and with the focus.
-_SHARES = ((190, 44, 42, 42), (140, 48, 34, 40), (110, 48, 28, 44), (0, 48, 30, 48))
+_SHARES = ((190, 44, 42, 42), (140, 48, 34, 40), (110, 48, 28, 44), (0, 48, 25, 48))
 _TOP_HEIGHT = 13  # Room for ten fixtures at 80x24.
 
 
