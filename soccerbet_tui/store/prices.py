@@ -136,7 +136,7 @@ def make_readings(cache: Database, ids: Sequence[int]) -> dict[int, bytes]:
             # They were read without the write lock, so an import may have changed the prices.
             with cache.transaction() as connection:
                 connection.executemany(
-                    "INSERT OR REPLACE INTO readings SELECT prices_id, ?, ? FROM prices"
+                    "INSERT OR IGNORE INTO readings SELECT prices_id, ?, ? FROM prices"
                     " WHERE prices_id = ? AND lines = ?",
                     made,
                 )
