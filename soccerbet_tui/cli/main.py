@@ -3,15 +3,14 @@
 import atexit
 import gc
 import importlib
-import os
 import sys
 from pathlib import Path
 
 import click
 
 from soccerbet_tui.cli.context import Launch
-from soccerbet_tui.core.blas import ONE_BLAS_THREAD
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.process import tune_process
 
 # Each command's module and one-line help. The function has the command's name, plus `_command`.
 COMMANDS = {
@@ -117,9 +116,7 @@ def cli(ctx: click.Context, data_dir: Path | None, demo: bool, as_of: str | None
 
 
 def main() -> None:
-    os.environ.update(ONE_BLAS_THREAD | os.environ)
-    # A week of prices is many small tuples, which frequent collections would walk in vain.
-    gc.set_threshold(50_000)
+    tune_process()
     atexit.register(gc.freeze)  # Python would otherwise walk every module again as it ends.
     # Club names must survive a pipe on systems whose default encoding cannot hold them.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]

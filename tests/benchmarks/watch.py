@@ -4,7 +4,6 @@ Each reads The Odds API's real replies from SOCCERBET_REAL_DATA.
 """
 
 import csv
-import gc
 import gzip
 import json
 import os
@@ -23,6 +22,7 @@ from tempfile import TemporaryDirectory
 from soccerbet_tui.core.clock import UK, parse_moment
 from soccerbet_tui.core.prices.odds import parse_odds
 from soccerbet_tui.core.prices.snapshots import Snapshot
+from soccerbet_tui.core.process import tune_process
 from soccerbet_tui.services.demo.opening import open_demo
 from soccerbet_tui.services.prices.live_links import keep_snapshot
 from soccerbet_tui.services.watch.rounds import tidy, watch_once
@@ -233,7 +233,7 @@ def world_cup(workspace):
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)  # As the program does.
+    tune_process()
     benchmarks = {"round": judged_round, "season": season, "start": start, "world-cup": world_cup}
     with TemporaryDirectory() as folder:
         fresh = Workspace(Path(folder))

@@ -16,7 +16,6 @@ from dataclasses import dataclass
 from itertools import count
 from typing import IO, TYPE_CHECKING, Any, cast
 
-from soccerbet_tui.core.blas import ONE_BLAS_THREAD
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.services.worker.requests import Cancel, Start
@@ -94,7 +93,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=ONE_BLAS_THREAD | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             creationflags=_BELOW_NORMAL if self.gives_way else 0,
         )
 

@@ -1,6 +1,5 @@
 """The worker's side: pickled requests come in on one pipe, and replies go out on another."""
 
-import gc
 import os
 import pickle
 import sys
@@ -11,6 +10,7 @@ from time import monotonic
 from typing import IO, Literal, NamedTuple
 
 from soccerbet_tui.core.errors import UserError
+from soccerbet_tui.core.process import tune_process
 from soccerbet_tui.core.progress import Cancelled, Progress
 from soccerbet_tui.services.crash_log import explain
 from soccerbet_tui.services.worker.requests import Cancel, Start
@@ -74,7 +74,7 @@ class Server:
 
 def main() -> None:
     replies, sys.stdout = sys.stdout.buffer, sys.stderr  # A stray print must not reach the pipe.
-    gc.set_threshold(50_000)  # As on the command line.
+    tune_process()
     try:
         Server(sys.stdin.buffer, replies).serve()
     finally:
