@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from datetime import date
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from soccerbet_tui.core.clock import YEARS, Clock
@@ -34,9 +34,11 @@ from soccerbet_tui.services.prices.closing import feed_closes, live_close
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store import matches
 from soccerbet_tui.store.ledger import audit
-from soccerbet_tui.store.ledger.bet_versions import bets_by_id, unsettled_bets
+from soccerbet_tui.store.ledger.bet_versions import bets_by_id, unsettled_bets, unsettled_ids
 from soccerbet_tui.store.ledger.journal import append
 from soccerbet_tui.tips import clv
+
+_BETS_AT_ONCE = 5_000  # Each takes about 10 kB while it is settled.
 
 
 class Settled(NamedTuple):
@@ -61,11 +63,12 @@ class ResultLookup:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._now = workspace.clock.now()
-        self._relink = cache(partial(relink, workspace))
+        recent = lru_cache(_BETS_AT_ONCE)
+        self._relink = recent(partial(relink, workspace))
         self._reversed = cache(partial(reversed_match, workspace))
         self._zone = workspace.settings.zone
         # A replay hides closing prices with the result, but not which markets had them.
-        self._closing = cache(partial(matches.closing_forecast, workspace.cache, Clock(None)))
+        self._closing = recent(partial(matches.closing_forecast, workspace.cache, Clock(None)))
         self._seasons = cache(partial(matches.seasons_of, workspace.cache))
 
     def applied_to(self, bet: Bet) -> Bet:
@@ -160,20 +163,25 @@ def _settle(workspace: Workspace, *, with_open_bets: bool) -> Settled:
     records = workspace.records
     if not audit.has_legs(records):
         return Settled()
-    # Look first without the write lock: there is usually nothing to do.
     news, last = ResultLookup(workspace), audit.last_mark(records)
     mark, first = _mark(workspace, last)
-    bets = unsettled_bets(records) if with_open_bets else []
+    due = unsettled_ids(records) if with_open_bets else set()
     if mark != last:
-        legs = audit.settled_legs(records, last.version_id, first)
-        suspects = news.concerns(legs) | audit.bets_with_figures(records, last.version_id)
-        bets += bets_by_id(records, suspects).values()
-    affected = [bet.bet_id for bet in bets if news.applied_to(bet) is not bet]
-    if not affected and mark == last:
+        due |= news.concerns(audit.settled_legs(records, last.version_id, first))
+        due |= audit.bets_with_figures(records, last.version_id)
+    ids = sorted(due)
+    batches = [ids[at : at + _BETS_AT_ONCE] for at in range(0, len(ids), _BETS_AT_ONCE)]
+    # Look first without the write lock: there is usually nothing to do.
+    if mark == last and not any(_changes(workspace, news, batch) for batch in batches):
         return Settled()
     with records.transaction():
         audit.save_mark(records, mark)
-        return _apply(workspace, news, list(bets_by_id(records, affected).values()))
+        parts = [_apply(workspace, _changes(workspace, news, batch)) for batch in batches]
+    return Settled(
+        tuple(bet for part in parts for bet in part.settled),
+        tuple(bet for part in parts for bet in part.to_review),
+        sum(part.updated for part in parts),
+    )
 
 
 def _mark(workspace: Workspace, last: audit.AuditMark) -> tuple[audit.AuditMark, date | None]:
@@ -188,8 +196,13 @@ def _mark(workspace: Workspace, last: audit.AuditMark) -> tuple[audit.AuditMark,
     return mark, recent if mark.old_digest == last.old_digest else date.min
 
 
-def _apply(workspace: Workspace, news: ResultLookup, bets: list[Bet]) -> Settled:
-    changes = [(bet, new) for bet in bets if (new := news.applied_to(bet)) is not bet]
+def _changes(workspace: Workspace, news: ResultLookup, ids: list[int]) -> list[tuple[Bet, Bet]]:
+    """Each bet that the results change, as it is and as it should be."""
+    bets = bets_by_id(workspace.records, ids).values()
+    return [(bet, new) for bet in bets if (new := news.applied_to(bet)) is not bet]
+
+
+def _apply(workspace: Workspace, changes: list[tuple[Bet, Bet]]) -> Settled:
     if not changes:
         return Settled()
     settled = [new for old, new in changes if new.result and not old.result]

@@ -59,6 +59,10 @@ def unsettled_bets(records: Database) -> list[Bet]:
     return select_bets(records, "settled_at IS NULL ORDER BY day, bet_id")
 
 
+def unsettled_ids(records: Database) -> set[int]:
+    return {row[0] for row in records.query("SELECT bet_id FROM bets WHERE settled_at IS NULL")}
+
+
 def soonest_and_latest(records: Database, limit: int) -> list[Bet]:
     """Real bets: the unsettled, soonest first, and then the most recently settled."""
     bets = select_bets(
@@ -68,9 +72,11 @@ def soonest_and_latest(records: Database, limit: int) -> list[Bet]:
     return bets + select_bets(records, latest, [limit - len(bets)])
 
 
-def settled_bets_in_markets(records: Database, markets: Collection[str]) -> list[Bet]:
-    tail = f"commission_market {IN_LIST} AND profit IS NOT NULL"
-    return select_bets(records, tail, [as_list(markets)])
+def settled_bets_in_markets(
+    records: Database, markets: Collection[str], besides: Collection[int]
+) -> list[Bet]:
+    tail = f"commission_market {IN_LIST} AND profit IS NOT NULL AND bet_id NOT {IN_LIST}"
+    return select_bets(records, tail, [as_list(markets), as_list(besides)])
 
 
 def count_open_on(records: Database, match_id: str, *, paper: bool) -> int:

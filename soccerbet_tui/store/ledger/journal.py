@@ -122,9 +122,8 @@ def _charge_commission(records: Database, before: dict[int, Bet], after: dict[in
         if bet.result and not bet.removed:
             markets[commission_market(bet)].append(bet)
     touched = {commission_market(bet) for bet in before.values() if bet.result} | set(markets)
-    for bet in stored.settled_bets_in_markets(records, touched):
-        if bet.bet_id not in after:
-            markets[commission_market(bet)].append(bet)
+    for bet in stored.settled_bets_in_markets(records, touched, besides=after):
+        markets[commission_market(bet)].append(bet)
     for bets in markets.values():
         bets.sort(key=lambda bet: bet.bet_id)
         for bet, share in zip(bets, share_commission(bets), strict=True):

@@ -4,6 +4,7 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.ledger.bets import Status
 from soccerbet_tui.services.files.aliases import answer
 from soccerbet_tui.services.files.importing import import_files
+from soccerbet_tui.services.ledger import settlement
 from soccerbet_tui.services.ledger.corrections import edit_bet, reopen_bet, settle_by_hand
 from soccerbet_tui.services.ledger.recording import get_bet, ledger_token
 from soccerbet_tui.services.ledger.review import Decision, decide, review_queue
@@ -14,6 +15,7 @@ from soccerbet_tui.services.ledger.settlement import (
     type_score,
 )
 from soccerbet_tui.services.ledger.undo import list_actions, undo
+from soccerbet_tui.store.integrity import record_faults
 from tests.ledgers import (
     ASHFORD,
     CORBY,
@@ -272,3 +274,15 @@ def test_bets_follow_a_club_to_its_new_name(ws):
     load(ws, match_line("Ashford", "Belmont", "2-1"), match_line("Corby", "Denholm", "0-0"))
     assert [get_bet(ws, n).title for n in (1, 2)] == ["Nutmeggers v Belmont", "Steelmen v Denholm"]
     assert [state(ws, 1), state(ws, 2)] == [WON, LOST]
+
+
+@pytest.mark.parametrize("at_once", [1, 2, 5_000])
+def test_a_market_settled_in_batches_pays_commission_on_its_net_winnings(ws, monkeypatch, at_once):
+    monkeypatch.setattr(settlement, "_BETS_AT_ONCE", at_once)
+    travel(ws, "2026-02-06T17:00")
+    for selection, stake in (("home", "100"), ("draw", "40"), ("home", "10")):
+        place(ws, selection=selection, stake=stake, account="Betfair", commission=0.05)
+    travel(ws, "2026-02-09T09:00")
+    assert result(ws, "2-1").summary == "Settled 4 bets."
+    assert money(ws) == {"Bet365": (110_00, 0), "Betfair": (81_00 - 4_05, 0)}
+    assert not record_faults(ws.records)
