@@ -113,13 +113,17 @@ def _text(value: Any) -> str:
     return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value.isoformat()
 
 
+def _spreadsheet_text(value: Any) -> str:
+    return as_spreadsheet_text(value if type(value) is str else _text(value))
+
+
 # Any other kind is a float.
 _IN_JSON: dict[Kind, Callable[[Any], Any]] = {
     Kind.TEXT: _text,
     Kind.MONEY: plain_money,
     Kind.COUNT: int,
 }
-_IN_CSV = _IN_JSON | {Kind.TEXT: lambda value: as_spreadsheet_text(_text(value))}
+_IN_CSV = _IN_JSON | {Kind.TEXT: _spreadsheet_text}
 
 
 def _readable(value: Any, kind: Kind) -> str:

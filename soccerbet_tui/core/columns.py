@@ -18,7 +18,8 @@ def map_distinct(function: Callable[[Cell], Value], column: Sequence[Cell]) -> l
 
 def take(columns: Fields, places: list[int]) -> Fields:
     """These rows of each column."""
-    if places == list(range(len(next(iter(columns.values()))))):
+    count = len(next(iter(columns.values())))
+    if len(places) == count and places == list(range(count)):
         return columns
     return {name: [values[place] for place in places] for name, values in columns.items()}
 

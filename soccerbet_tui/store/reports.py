@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import chain, repeat
@@ -153,11 +153,15 @@ class Reports:
 
     def _insert_new(self, league: str, reports: list[StoredReport], incoming: _Incoming) -> None:
         rows = [report.report_id - incoming.first_id for report in reports]
-        by_season = defaultdict(list)
-        for row, report in zip(rows, reports, strict=True):
-            by_season[incoming.seasons[row]].append(report)
-        for season, its_reports in by_season.items():
-            self._insert(league, season, 1 if season else 0, its_reports)
+        stated = [incoming.seasons[row] for row in rows]
+        # `finish` has the last word on these, but it is slow to move a report.
+        loose = Counter(r.day for r, season in zip(reports, stated, strict=True) if not season)
+        likely = self._seasons_on(league, loose)
+        by_place = defaultdict(list)
+        for report, season in zip(reports, stated, strict=True):
+            by_place[(season, 1) if season else (likely[report.day], 0)].append(report)
+        for (season, is_stated), its_reports in by_place.items():
+            self._insert(league, season, is_stated, its_reports)
             self._added[league, season] += its_reports
             self._touched.add((league, season))
         prices = {
@@ -178,22 +182,31 @@ class Reports:
     def _place_in_seasons(self, league: str) -> None:
         """Give a season to each report that came without one, by what is now known."""
         loose = self._cache.query(
-            "SELECT report_id, day, season FROM reports INDEXED BY reports_without_season"
-            " WHERE league = ? AND NOT season_stated",
+            "SELECT day, season, count(*) FROM reports INDEXED BY reports_without_season"
+            " WHERE league = ? AND NOT season_stated GROUP BY 1, 2",
             (league,),
         )
-        if not loose:
-            return
-        days = {day: date.fromordinal(day) for _, day, _ in loose}
+        days: Counter[int] = Counter()
+        for day, _, count in loose:
+            days[day] += count
+        names = self._seasons_on(league, days)
+        for day, was, _ in loose:
+            if names[day] != was:
+                self._cache.execute(
+                    "UPDATE reports INDEXED BY reports_by_day SET season = ?"
+                    " WHERE league = ? AND day = ? AND NOT season_stated",
+                    (names[day], league, day),
+                )
+                self._revised.add(league)
+                self._touched |= {(league, names[day]), (league, was)}
+
+    def _seasons_on(self, league: str, days: Counter[int]) -> dict[int, str]:
+        """Each day's season, given how many reports with none it has."""
+        if not days:
+            return {}
         known = self._stated_seasons(league, min(days), max(days))
-        split = seasons.is_split(league, (days[day] for _, day, _ in loose))
-        names = {day: seasons.season_among(on, known, split) for day, on in days.items()}
-        moves = [(names[day], report_id, was) for report_id, day, was in loose if names[day] != was]
-        self._cache.execute_many(
-            "UPDATE reports SET season = ? WHERE report_id = ?", [move[:2] for move in moves]
-        )
-        self._revised |= {league} if moves else set()
-        self._touched |= {(league, season) for now, _, was in moves for season in (now, was)}
+        split = seasons.is_split(league, map(date.fromordinal, days.elements()))
+        return {day: seasons.season_among(date.fromordinal(day), known, split) for day in days}
 
     def _stated_seasons(self, league: str, first: int, last: int) -> list[seasons.SeasonSpan]:
         # Other sources' dates may be wrong or stale, so they do not mark a season out.

@@ -220,7 +220,7 @@ class _Matcher:
         """The club that played this name's matches: same days, same opponents or same scores."""
         with_opponent: Counter[str] = Counter()
         with_score: Counter[str] = Counter()
-        for report in self._by_name[name]:
+        for report in self._by_name[name] if self._by_day else ():
             opponent = self.clubs.get(_opponent(report, name))
             for club, other, scored in set(self._shared(name, report)):
                 if other == opponent and (scored or club not in self.clubs.values()):

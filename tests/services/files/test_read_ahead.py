@@ -77,3 +77,14 @@ def test_a_stream_longer_than_its_lead_comes_in_order(tmp_path, monkeypatch):
     use_cores(monkeypatch, 2)
     parts = [Part(Task(numbered, number, os.getpid()), 4_000) for number in range(60)]
     assert list(stream(Workspace(tmp_path), parts)) == list(range(60))
+
+
+def test_files_stored_a_few_at_a_time_give_the_same_matches(folder, tmp_path, monkeypatch):
+    use_cores(monkeypatch, 1)
+    files, tables = imported(tmp_path / "at once", folder)
+    monkeypatch.setattr(importing, "_MATCHES_AT_ONCE", 30)
+    in_parts = imported(tmp_path / "in parts", folder)
+    matches = [{row[:15] for row in each[1]} for each in (tables, in_parts[1])]
+    assert len(matches[0]) > 700
+    assert (files[:20], matches[0]) == (in_parts[0][:20], matches[1])
+    assert not (tmp_path / "in parts" / "cache.sqlite-wal").exists()
