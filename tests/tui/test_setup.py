@@ -78,6 +78,18 @@ async def test_first_run_to_first_bet_takes_twenty_keys_at_most(workspace, serve
     assert sum(float(row["balance"]) + float(row["open"]) for row in rows("balance")) == 1000
 
 
+async def test_with_no_bookmaker_ticked_the_funded_accounts_stand_in(workspace, server, rows):
+    server.serve("mmz4281/2526/E0.csv", season().rpartition("E1,")[0].encode())
+    async with opened(workspace, size=(80, 24)) as user:
+        for key in [*["enter"] * 5, "down", "down", *"40", *["enter"] * 6]:
+            await user.press(key)
+        assert "bank £40.00" in user.text and user.screen is user.app.main
+    assert ([row["account"] for row in rows("balance")], workspace.settings.books) == (
+        ["Betfred"],
+        (),
+    )
+
+
 async def test_a_failed_download_says_why_and_files_do_instead(workspace, server, tmp_path):
     server.serve("mmz4281/2526/E0.csv", reply(503))
     (file := tmp_path / "my files.csv").write_text(season())

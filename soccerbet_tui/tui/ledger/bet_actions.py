@@ -70,6 +70,7 @@ class BetTab(Tab):
             Row(each.action, [each.description, Span(each.tooltip, "muted")]) for each in BET_KEYS
         ]
         menu = Picker(f"Bet {bet.bet_id}: {bet.title}", rows, [Column(), Column(shrink=10)])
+        menu.box.styles.width = 78
         self.app.ask(menu, lambda action: getattr(self, f"action_{action}")())
 
     def _running_bet(self) -> Bet:

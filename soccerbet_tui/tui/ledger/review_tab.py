@@ -29,7 +29,10 @@ _SHOWN = 300
 
 
 class ReviewTab(BetTab):
-    DEFAULT_CSS = "ReviewTab #question { height: auto; min-height: 10; padding: 0 1; }"
+    DEFAULT_CSS = """
+    ReviewTab > Pane { max-height: 16; }
+    ReviewTab #question { height: auto; min-height: 10; padding: 0 1; }
+    """
     # Not k for keep, which moves the cursor and would decide by accident.
     # The footer leaves out the keys that only some questions offer.
     BINDINGS = [

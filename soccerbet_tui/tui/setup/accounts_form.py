@@ -21,7 +21,7 @@ class AccountsForm(Form[bool]):
 
     def __init__(self, workspace: Workspace, title: str) -> None:
         settings = workspace.settings
-        self.workspace, books = workspace, settings.books
+        self.workspace, books = workspace, settings.books or sorted(IN_THE_FEED)
         self._books, currency = books, partial(read_setting, "currency")
         fields = [
             Field("currency", "Currency", settings.currency, currency, suggestions=list(SYMBOLS)),
@@ -31,17 +31,24 @@ class AccountsForm(Form[bool]):
         for book in filter(EXCHANGES.__contains__, books):
             label, rate = f"{book_title(book)} commission", f"{100 * settings.commission(book):g}%"
             fields.append(Field(f"{book} rate", label, rate, parse_commission))
-        intro = ["Type what each account holds. Stakes are a share of the total."] * bool(books)
-        if len(books) > 1:
+        intro = ["Type what each account holds. Stakes are a share of the total."]
+        if not settings.books:
+            intro.append("Pass over those that you do not use. Later, d opens any other.")
+        elif len(books) > 1:
             intro.append("ctrl+a puts the amount just typed in every empty account.")
         if not EXCHANGES.isdisjoint(books):
             intro.append("Your commission decides which exchange prices are value.")
         if missing := [book_title(book) for book in books if book not in IN_THE_FEED]:
             intro.append(f"The free feed has no prices from {', '.join(missing)}.")
         lines = [Span(line, "muted") for line in intro]
-        first, total = (books[0], self._total) if books else ("currency", None)
         super().__init__(
-            title, fields, self._record, intro=lines, preview=total, verb="go on", focus=first
+            title,
+            fields,
+            self._record,
+            intro=lines,
+            preview=self._total,
+            verb="go on",
+            focus=books[0],
         )
 
     def on_fields_submitted(self, event: Fields.Submitted) -> None:  # type: ignore[override]

@@ -54,9 +54,9 @@ class SettingsScreen(BaseScreen):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.preferences = RowList([Column(shrink=16, grow=True), Column(right=True, shrink=14)])
-        self.books = RowList([Column(), Column(shrink=8, grow=True), Column("commission", True)])
-        self.keys = RowList([Column(shrink=12, grow=True), Column(right=True, shrink=10)])
+        self.preferences = RowList([Column(shrink=16), Column(right=True, shrink=14)])
+        self.books = RowList([Column(), Column(shrink=8), Column("commission", True)])
+        self.keys = RowList([Column(shrink=12), Column(right=True, shrink=10)])
         self.meaning = TextView()
 
     def compose_body(self) -> ComposeResult:
