@@ -33,7 +33,7 @@ _STAND_INS: dict[str, Any] = {"ssl": None} | {  # Without it, asyncio does witho
 def run_app(open_workspace: Callable[[], "Workspace"]) -> None:
     gc.disable()  # Until the screens are loaded, nearly all that is made is there to stay.
     # Nothing is animated, so a higher frame rate costs nothing and a key waits less for its frame.
-    os.environ.setdefault("TEXTUAL_FPS", "200")
+    os.environ.setdefault("TEXTUAL_FPS", "500")
     sys.setswitchinterval(0.0005)  # Other threads read the keys and write the frames.
     following: Workspace | None = None
     while True:

@@ -96,3 +96,11 @@ async def test_the_week_of_all_leagues_is_read_by_the_worker(workspace):
         assert len(user.screen.round.fixtures) == 3
         await user.press("]", "]")
         assert "No matches here" in user.screen.fixtures.list.text
+
+
+async def test_keys_typed_ahead_reach_panes_and_rows_that_come_a_frame_later(workspace):
+    async with opened(workspace) as user:
+        await user.press("T", "3")
+        assert user.screen.focused is user.screen.places
+        await user.press("W", "/", *"belmont v corby", "enter")
+        assert user.screen.match.fixture.match.title == "Belmont v Corby"

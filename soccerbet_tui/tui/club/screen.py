@@ -18,6 +18,7 @@ from soccerbet_tui.tui.kit.columns import Row, note
 from soccerbet_tui.tui.kit.dialogs import Reader
 from soccerbet_tui.tui.kit.drawing import Series
 from soccerbet_tui.tui.kit.formats import Formats
+from soccerbet_tui.tui.kit.ordered_keys import mount_later
 from soccerbet_tui.tui.kit.rows import RowList, SectionList
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
@@ -73,7 +74,8 @@ class ClubScreen(BaseScreen):
         )
 
     def compose_body(self) -> ComposeResult:
-        yield from self.panes
+        yield self.panes[0]
+        mount_later(self, *self.panes[1:])
 
     def turn_to(self, club: Club) -> None:
         """It is filled in when it next catches up."""

@@ -105,7 +105,9 @@ class Picker(Dialog[Any]):
         ticked: Collection[Hashable] | None = None,
         intro: Sequence[Styled] = (),
         hint: str = "",
+        read_all: Callable[[], Sequence[Row]] | None = None,
     ) -> None:
+        """With `read_all`, `rows` are only the first, to be shown while it runs."""
         keys = "enter choose" if ticked is None else "tab or space tick · enter done"
         super().__init__(title, f"{hint or keys} · esc cancel")
         self.ticked = None if ticked is None else dict.fromkeys(ticked)
@@ -116,9 +118,9 @@ class Picker(Dialog[Any]):
         self.list.can_focus = False
         self._typing = False
         self._intro, self._current = intro, current
-        self._rows = rows
+        self._rows, self._read_all = rows, read_all
         height = len(rows) + any(column.title for column in columns) + 4
-        if not intro and height < 18:
+        if not (intro or read_all) and height < 18:
             self.box.styles.height = max(height, 6)
 
     def compose_body(self) -> ComposeResult:
@@ -129,6 +131,13 @@ class Picker(Dialog[Any]):
 
     def on_mount(self) -> None:
         self.list.show(self._matching(), key=self._current)
+        if read_all := self._read_all:
+            self.jobs.start("rows", lambda _: read_all(), self._take_all)
+
+    def _take_all(self, rows: Sequence[Row]) -> None:
+        self._rows = rows
+        vars(self).pop("_worded", None)
+        self.list.show(self._matching())
 
     def on_input_changed(self) -> None:
         self.list.show(self._matching())

@@ -14,6 +14,7 @@ from textual.widgets import Input
 
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.tui.kit.internals import NoStyledParts
+from soccerbet_tui.tui.kit.ordered_keys import mount_later
 from soccerbet_tui.tui.kit.spans import Span, draw, joined, plain, spans, width_of
 from soccerbet_tui.tui.kit.surfaces import Drawn, Frame
 from soccerbet_tui.tui.kit.themes import tone_style
@@ -59,14 +60,14 @@ class _Completer(Suggester):
         return self.complete(value)
 
 
-class TextBox(NoStyledParts, Input):  # type: ignore[misc]
+class TextBox(NoStyledParts, Input, inherit_css=False):  # type: ignore[misc]
     """A completion that is shown counts as typed. Delete, at the end of the text, removes it."""
 
     DEFAULT_CSS = """
-    TextBox, TextBox:focus, TextBox:ansi { border: none; }
     TextBox {
-        width: 1fr; height: 1; padding: 0 1; background: $panel;
-        &:focus { background: $tone-cursor; background-tint: transparent; }
+        width: 1fr; height: 1; padding: 0 1; color: $foreground; background: $panel;
+        scrollbar-size: 0 0; overflow: auto auto; pointer: text;
+        &:focus { background: $tone-cursor; }
         &:ansi { text-style: underline; }
     }
     """
@@ -82,7 +83,7 @@ class TextBox(NoStyledParts, Input):  # type: ignore[misc]
     ) -> None:
         self._completer = _Completer(suggestions, plain(value))
         super().__init__(
-            plain(value),
+            plain(value) or None,
             plain(placeholder),
             password=secret,
             suggester=self._completer if suggestions else None,
@@ -96,6 +97,12 @@ class TextBox(NoStyledParts, Input):  # type: ignore[misc]
     def get_component_rich_style(self, *names: str, **_: Any) -> Style:
         """From our tones, as styling each box's parts by CSS is a sixth of the wait for a form."""
         return tone_style(self.app.theme, _PART_TONES.get(names[0], "muted"))
+
+    def render_line(self, y: int) -> Strip:
+        """Without a cursor it is plain text, which Textual would take longer to draw."""
+        if self.has_focus or self.password or self.scroll_x:
+            return super().render_line(y)
+        return draw(self, [Span(self.value) if self.value else Span(self.placeholder, "muted")])
 
     @property
     def shown(self) -> str:
@@ -168,7 +175,7 @@ class Fields(Frame):
     """One field a line. Tab and the arrows move between them."""
 
     DEFAULT_CSS = """
-    Fields { layout: grid; grid-size: 2; grid-rows: 1; height: auto; }
+    Fields { layout: grid; grid-size: 2; grid-rows: 1; }
     """
     BINDINGS = [
         Binding("down", "app.focus_next", "next field", show=False),
@@ -181,18 +188,23 @@ class Fields(Frame):
     class Submitted(Message):
         pass
 
-    def __init__(self, fields: Sequence[Field]) -> None:
+    def __init__(self, fields: Sequence[Field], at_once: int | None = None) -> None:
+        """Those after the first `at_once` appear a frame later."""
         super().__init__()
-        self._fields = fields
+        self._fields, self._at_once = fields, at_once or len(fields)
         self.inputs: dict[str, TextBox | Choice] = {f.name: _input(f) for f in fields}
         self.styles.grid_columns = f"{max(width_of(spans(f.label)) for f in fields) + 2} 1fr"
+        self.styles.height = self.styles.grid_size_rows = len(fields)
 
     def compose(self) -> ComposeResult:
         # One widget for all the labels, as each widget adds to the wait for a dialog.
         labels = TextView(*(Span(field.label, "muted") for field in self._fields))
         labels.styles.row_span = len(self._fields)
         yield labels
-        yield from self.inputs.values()
+        inputs = list(self.inputs.values())
+        yield from inputs[: self._at_once]
+        if later := inputs[self._at_once :]:
+            mount_later(self, *later)
 
     @property
     def texts(self) -> dict[str, str]:

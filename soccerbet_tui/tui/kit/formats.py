@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from soccerbet_tui.core.competitions.matches import Match
@@ -87,6 +88,7 @@ def signed_percent(rate: float | None) -> Span:
     return Span(f"{rate:+.1%}", sign_tone(rate)) if round(rate, 3) else Span("0.0%")
 
 
+@lru_cache(512)
 def day_text(day: date, *, year: bool = False) -> str:
     # Not %-d, which Windows lacks.
     return f"{day.day} {day:%b %Y}" if year else f"{day.day} {day:%b}"

@@ -1,6 +1,5 @@
 """Work that no key waits for: a `Task` in the worker process, or a short query in a thread."""
 
-import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,7 +22,7 @@ from soccerbet_tui.tui.kit.ordered_keys import OrderedKeys
 Result = TypeVar("Result")
 
 BLINK_SECONDS = 0.15  # A job shorter than this shows no progress.
-_POLL_SECONDS = 0.002
+_FIRST_FRAME_SECONDS = 0.03
 _WORKER_DIED = "The background process stopped, and has been restarted. Your data is safe."
 
 
@@ -79,14 +78,10 @@ class JobsApp(OrderedKeys):
                 return job
         return None
 
-    async def filled(self, screen: DOMNode) -> None:
-        """Only for short queries, such as the ledger's first page, on which the next key acts."""
-        end = monotonic() + BLINK_SECONDS
-        while monotonic() < end and any(
-            job.belongs_to(screen) and not (job.label or isinstance(job.work, Task))
-            for job in self.running_jobs
-        ):
-            await asyncio.sleep(_POLL_SECONDS)
+    def is_filling(self, screen: DOMNode) -> bool:
+        """Short queries count, such as that of the ledger's first page."""
+        queries = (x for x in self.running_jobs if not (x.label or isinstance(x.work, Task)))
+        return super().is_filling(screen) or any(job.belongs_to(screen) for job in queries)
 
     def launch_job(self, job: Job) -> None:
         self.running_jobs.append(job)
@@ -95,7 +90,11 @@ class JobsApp(OrderedKeys):
         if isinstance(job.work, Task):
             job.future = self.worker.submit(self.workspace, job.work, job.report, retry=job.retry)
         else:  # Not one of Textual's workers, for which quitting would wait.
-            threading.Thread(target=self._run_here, args=(job.work, job), daemon=True).start()
+            is_shown = job.jobs.owner.screen.size  # Otherwise it would slow the first frame.
+            delay = 0 if is_shown else _FIRST_FRAME_SECONDS
+            thread = threading.Timer(delay, self._run_here, (job.work, job))
+            thread.daemon = True
+            thread.start()
         job.future.add_done_callback(lambda _: self._from_thread(self._hand_over, job))
 
     def job_ended(self, job: Job) -> None:

@@ -9,8 +9,11 @@ from typing import Any
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
+from textual.widget import Widget
 
 _PATIENCE_SECONDS = 2.0
+_FILLING = "-filling"
+_FILLING_SECONDS = 0.5
 _POLL_SECONDS = 0.02
 _REPEAT_SECONDS = 3.0
 
@@ -45,8 +48,9 @@ class OrderedKeys(App[None]):
         if len(self.typed) == 1:
             self.run_worker(self._play(), group="keys")
 
-    async def filled(self, screen: DOMNode) -> None:
-        """Wait for whatever a screen that has just opened is still reading."""
+    def is_filling(self, screen: DOMNode) -> bool:
+        """Whether a screen that has just opened lacks something on which the next key may act."""
+        return any(node.has_class(_FILLING) for node in screen.walk_children(with_self=True))
 
     async def _play(self) -> None:
         while self.typed and self.screen_stack:
@@ -64,7 +68,9 @@ class OrderedKeys(App[None]):
                 screen = self.screen
                 for node in (screen, self, *screen.focus_chain[:1], screen):
                     await _drained(node)
-                await self.filled(screen)
+                end = monotonic() + _FILLING_SECONDS
+                while self.is_filling(screen) and monotonic() < end:
+                    await asyncio.sleep(_POLL_SECONDS / 4)
             closed = is_enter and first_screen not in self.screen_stack
             self._repeats_until = event.time + _REPEAT_SECONDS if closed or repeats else 0.0
             self._is_repeated_enter = False
@@ -81,3 +87,15 @@ async def _drained(node: DOMNode) -> None:
                     await reached.wait()
             if reached.is_set() or not node.is_attached:
                 return
+
+
+def mount_later(parent: Widget, *widgets: Widget) -> None:
+    """After its first frame, which then comes sooner. Keys typed ahead wait for them."""
+
+    async def mount() -> None:
+        if parent.is_attached:
+            await parent.mount_all(widgets)
+            parent.remove_class(_FILLING, update=False)
+
+    parent.add_class(_FILLING, update=False)
+    parent.call_after_refresh(mount)

@@ -34,8 +34,11 @@ class _Surface(Widget):
         return super().render_lines(crop)
 
 
-class Drawn(_Surface):
-    """Its `render_line` gives finished lines, as `spans.draw` makes them."""
+class Drawn(_Surface, inherit_css=False):
+    """Its `render_line` gives finished lines, as `spans.draw` makes them.
+
+    It has no scrollbar or link, whose colours are most of the work of styling a widget.
+    """
 
     ALLOW_SELECT = False
 

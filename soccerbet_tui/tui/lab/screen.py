@@ -16,6 +16,7 @@ from soccerbet_tui.services.lab.trials import Trial
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.keys import remappable_key
+from soccerbet_tui.tui.kit.ordered_keys import mount_later
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane, TabBar, TextView
@@ -80,7 +81,8 @@ class LabScreen(BaseScreen):
 
     def compose_body(self) -> ComposeResult:
         self._arrange()
-        yield Horizontal(self.form, self.results)
+        yield (row := Horizontal(self.form))
+        mount_later(row, self.results)  # It is hidden until the first run.
 
     def reload(self) -> None:
         texts = self.sheet.texts

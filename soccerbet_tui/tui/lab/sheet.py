@@ -19,13 +19,13 @@ from textual.widget import Widget
 from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.tui.kit.fields import Field, TextBox
 from soccerbet_tui.tui.kit.spans import Span, draw, fit, spans
+from soccerbet_tui.tui.kit.surfaces import Drawn
 
 _LABEL_WIDTH = 12
 
 
-class Sheet(Widget, can_focus=True):
+class Sheet(Drawn, can_focus=True):
     DEFAULT_CSS = f"Sheet > TextBox {{ margin-left: {_LABEL_WIDTH}; }}"
-    ALLOW_SELECT = False
     BINDINGS = [
         Binding("up", "move(-1)", "field"),
         Binding("down", "move(1)", "field"),

@@ -1,6 +1,7 @@
 """Choosing a model, a match or a date."""
 
 from datetime import date, timedelta
+from functools import partial
 
 from soccerbet_tui.core.clock import parse_moment
 from soccerbet_tui.core.competitions.catalogue import competition
@@ -41,16 +42,30 @@ def model_picker(workspace: Workspace) -> Picker:
 
 def match_picker(workspace: Workspace, code: str, shown: date) -> Picker:
     """The followed leagues' matches about now, and more of the league that is on the screen."""
+    rows = partial(_match_rows, workspace, code, shown)
+    columns = [Column(shrink=20, grow=True), Column(), Column(shrink=10), Column(right=True)]
+    return Picker("Find a match", rows(shown, shown + timedelta(days=1)), columns, read_all=rows)
+
+
+def _match_rows(
+    workspace: Workspace, code: str, shown: date, first: date = date.min, last: date = date.max
+) -> list[Row]:
     today = workspace.clock.today()
     matches = {
-        *stored_matches(workspace, workspace.settings.leagues, today - _NEAR, today + _NEAR),
-        *stored_matches(workspace, [code], shown - _FAR, shown + _FAR),
+        match
+        for leagues, day, reach in (
+            (workspace.settings.leagues, today, _NEAR),
+            ([code], shown, _FAR),
+        )
+        for match in stored_matches(
+            workspace, leagues, max(day - reach, first), min(day + reach, last)
+        )
     }
 
     def nearness(match: Match) -> tuple[bool, timedelta, bool, str]:
         return match.date < shown, abs(match.date - shown), match.league != code, match.match_id
 
-    rows = [
+    return [
         Row(
             match,
             [
@@ -62,8 +77,6 @@ def match_picker(workspace: Workspace, code: str, shown: date) -> Picker:
         )
         for match in sorted(matches, key=nearness)
     ]
-    columns = [Column(shrink=20, grow=True), Column(), Column(shrink=10), Column(right=True)]
-    return Picker("Find a match", rows, columns)
 
 
 def date_form() -> Form[date]:

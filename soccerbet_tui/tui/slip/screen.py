@@ -75,7 +75,7 @@ class SlipScreen(Dialog[bool]):
         self.fixtures = {match: load_fixture(workspace, match) for match in stored}
         self._in_replay = slip.replays_real_ledger(workspace)
         self._fields = self._starting_fields(typed)
-        self.fields = Fields(self._fields)
+        self.fields = Fields(self._fields, at_once=len(self.picks) + 3)
         self.fields.set_class(len(self.picks) > 1, "multiple")
         self.summary = TextView(id="summary")
         self._typed = set(typed)
@@ -184,7 +184,7 @@ class SlipScreen(Dialog[bool]):
             return slip.likely_bookmaker(self.workspace, first.book)
         is_tip = bool(first.stake) or any(
             (tip.selection, tip.book) == (first.selection, first.book) and tip.tier in TIER_MARKS
-            for tip in self.fixtures[first.match].judgements
+            for tip in self.fixtures[first.match].claims
         )
         return slip.likely_account(self.workspace, first.book, is_tip=is_tip)
 

@@ -22,6 +22,7 @@ from soccerbet_tui.tui.kit.chart import Chart
 from soccerbet_tui.tui.kit.columns import Column, Row
 from soccerbet_tui.tui.kit.dialogs import Picker
 from soccerbet_tui.tui.kit.keys import remappable_key
+from soccerbet_tui.tui.kit.ordered_keys import mount_later
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
@@ -84,10 +85,11 @@ class TableScreen(BaseScreen):
             Pane(self.chart, self.profile, title="2 Rating", id="rating"),
             Pane(self.places, title="3 Final place", id="places"),
         )
+        self._below = Horizontal(*self.panes[1:])
 
     def compose_body(self) -> ComposeResult:
         yield self.panes[0]
-        yield Horizontal(*self.panes[1:])
+        mount_later(self, self._below)
 
     def on_mount(self) -> None:
         self.catch_up()
@@ -146,7 +148,7 @@ class TableScreen(BaseScreen):
         self.table, self.strengths, self.prospects = table, None, {}
         is_league = competition(table.league).is_league
         self.why_not = _WORKING if table.records and is_league else ""
-        self.query_one(Horizontal).display = is_league
+        self._below.display = is_league
         self.panes[0].set_class(not is_league, "alone")
         self._redraw()
         self.header.refresh()
