@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from soccerbet_tui.core.clock import from_epoch
-from soccerbet_tui.core.columns import Fields, take, to_columns
+from soccerbet_tui.core.columns import Fields, map_distinct, take, to_columns
 from soccerbet_tui.core.competitions import cutoff
 from soccerbet_tui.core.competitions.matches import make_match_id
 from soccerbet_tui.core.identity.meetings import Meeting
@@ -31,15 +31,19 @@ def replace_season(cache: Database, league: str, season: str, meetings: Iterable
         " WHERE match_id > ?1 || ':' AND match_id < ?1 || ';'",
         (f"{league}:{season}",),
     )
-    marks = zip(ids, *(columns[name] for name in _MARKS), strict=True)
-    places = {match_id: place for place, match_id in enumerate(ids)}
-    stored, now = set(rows), list(marks)
-    changed = [place for place in places.values() if now[place] not in stored]
-    outdated = stored.difference(map(now.__getitem__, places.values()))
+    places = dict(zip(ids, range(len(ids)), strict=True))
+    marks = [columns[name] for name in _MARKS]
+    outdated = [
+        match_id
+        for match_id, *stored in rows
+        if match_id not in places or stored != [each[places[match_id]] for each in marks]
+    ]
+    standing = {row[0] for row in rows}.difference(outdated)
+    changed = [place for match_id, place in places.items() if match_id not in standing]
     if not changed and not outdated:
         return 0
     with cache.transaction() as connection:
-        connection.executemany("DELETE FROM matches WHERE match_id = ?", [r[:1] for r in outdated])
+        connection.executemany("DELETE FROM matches WHERE match_id = ?", zip(outdated))
         insert_columns(connection, "matches", take(columns, changed))
         connection.execute("DELETE FROM seasons WHERE league = ? AND season = ?", (league, season))
         if ids:
@@ -68,7 +72,7 @@ def _columns(league: str, season: str, meetings: Iterable[Meeting]) -> Fields:
             0 if postponed and goals is None else end if lapsed else None
             for postponed, goals, lapsed, end in called_off
         ],
-        "priced_from": list(map(cutoff.cutoff_day, days)),
+        "priced_from": map_distinct(cutoff.cutoff_day, days),
         "finishes": finishes,
         "statistics": facts["statistics"],
     }
