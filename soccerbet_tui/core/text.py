@@ -12,7 +12,7 @@ _FORMULA = re.compile("'*[=+@-]")
 
 def clean(text: str) -> str:
     """One line, with single spaces and no control characters."""
-    return " ".join(filter(None, (_UNPRINTABLE.sub("", word) for word in text.split())))
+    return " ".join(_UNPRINTABLE.sub("", " ".join(text.split())).split())
 
 
 @lru_cache(maxsize=16_384)

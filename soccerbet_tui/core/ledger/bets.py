@@ -241,7 +241,8 @@ class Bet:
         """As `replace`, but keeping the lines and result that have been worked out."""
         assert labels.keys() <= _LABELS
         copy = object.__new__(Bet)
-        vars(copy).update(vars(self), **labels)
+        # Built from its items, the dictionary is half the size of a plain copy.
+        object.__setattr__(copy, "__dict__", dict(vars(self).items(), **labels))
         return copy
 
     def for_other_side(self, result: Status | None) -> Status | None:

@@ -117,6 +117,7 @@ def import_history(
         plan = _Plan(workspace, history, file, options)
         if options.preview:
             return plan.report
+        history.bets.clear()  # The plan has its own, and recording needs the room.
         plan.record(name)
         for titles in history.headers:
             remember(workspace, titles, options)
