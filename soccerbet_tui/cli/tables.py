@@ -12,7 +12,7 @@ from soccerbet_tui.cli.columns import Columns, Kind
 _LINES_A_BLOCK = 2_000
 _GAP = 2
 _ROOMY_TEXT, _NARROWEST_TEXT = 24, 12
-# Left out first where room is short, in this order. After them, columns go from the right.
+# Left out first where room is short, in this order. Others go from the right, profit last.
 _MINOR = (
     "season match_id kickoff smallest_stake largest_stake mean_stake growth leagues saved_at "
     "shown_at model won distance brier max_drawdown commission expected staked league probability"
@@ -77,7 +77,8 @@ class TextTable:
         }
         # The first column says what a row is about, unless it is only an id.
         minor = [names.index(x) for x in _MINOR.split() if x in names[names[0] != "match_id" :]]
-        for places, text in ((minor, _ROOMY_TEXT), ([*self._widths][:0:-1], _NARROWEST_TEXT)):
+        rest = sorted([*self._widths][:0:-1], key=lambda place: names[place] == "profit")
+        for places, text in ((minor, _ROOMY_TEXT), (rest, _NARROWEST_TEXT)):
             for place in places:
                 if self._excess(text) > 0 and self._widths.pop(place, 0) and self._length:
                     self.left_out.append(names[place])
