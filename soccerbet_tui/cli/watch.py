@@ -85,7 +85,8 @@ def _keep_watching(workspace: Workspace) -> None:
 
 def _tell(workspace: Workspace, done: WatchRound, said: list[str]) -> None:
     """A trouble that lasts is told once."""
-    stamp = f"{workspace.local(workspace.clock.now()):%a %H:%M}"
+    # The machine's zone, since the trouble may be that the settings cannot be read.
+    stamp = f"{workspace.clock.now().astimezone():%a %H:%M}"
     for line in (*done.news, *(each for each in done.troubles if each not in said)):
         say(f"{stamp} {clean(line)}")
     for alert in done.alerts:

@@ -5,6 +5,7 @@ from soccerbet_tui.core.competitions.cutoff import round_start
 from soccerbet_tui.services.files.importing import import_paths
 from soccerbet_tui.services.lab.systems import saved_systems
 from soccerbet_tui.store.imported_models import imported_models
+from soccerbet_tui.tui.kit.spans import plain
 from soccerbet_tui.tui.lab.screen import LabScreen
 from tests.evaluation.priced_league import as_csv, league_rows
 from tests.listings import store_matches
@@ -42,7 +43,7 @@ def counted_with_pandas(seasons):
 def listed(user):
     pages = user.screen.results._tabs["bets"]
     rows = [row for page in range(len(pages)) for row in pages[page].table.rows]
-    return {(row.cells[0].text, row.cells[1]) for row in rows}
+    return {(row.cells[0].text, plain(row.cells[1])) for row in rows}
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
