@@ -28,7 +28,7 @@ COMMANDS = {
     "quote": ("week", "Note a price that you have just seen."),
     "prices": ("prices", "A match's price history."),
     "watch": ("watch", "Refresh on a schedule, and send alerts."),
-    "target": ("watch", "Set the prices that the watch tells you about."),
+    "target": ("targets", "Set the prices that the watch tells you about."),
     "tips": ("watch", "The live and typed tips shown, scored at the close."),
     "price": ("price", "Price any pairing."),
     "forecast": ("forecast", "Past forecasts, each from what was known at the time."),

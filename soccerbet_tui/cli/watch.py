@@ -1,4 +1,4 @@
-"""`watch`, its `target` prices, and the record of its `tips`."""
+"""`watch` and `tips`."""
 
 from contextlib import suppress
 from time import sleep
@@ -7,12 +7,10 @@ import click
 
 from soccerbet_tui.cli.columns import Kind, columns_of
 from soccerbet_tui.cli.context import pass_workspace
-from soccerbet_tui.cli.options import Parsed, format_option, model_option
+from soccerbet_tui.cli.options import format_option, model_option
 from soccerbet_tui.cli.output import MATCH_COLUMNS, is_table, match_row, print_rows, say
 from soccerbet_tui.core.clock import from_epoch
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.core.markets.selections import Selection, parse_selection
-from soccerbet_tui.core.prices.odds import Odds, parse_odds
 from soccerbet_tui.core.text import clean, counted
 from soccerbet_tui.services.crash_log import explain
 from soccerbet_tui.services.feeds.sync import TERMS, note_terms_shown, terms_due
@@ -20,14 +18,14 @@ from soccerbet_tui.services.lab.track_record import track_record
 from soccerbet_tui.services.watch.alerts import send_test
 from soccerbet_tui.services.watch.plan import make_plan, show_plan
 from soccerbet_tui.services.watch.rounds import WatchRound, sources_watched, watch_once
-from soccerbet_tui.services.watch.targets import open_targets, remove_target, set_target
 from soccerbet_tui.services.week.tip_log import logged_tips
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tips.track_record import PeriodStats
 
 _PLAN_COLUMNS = columns_of("at league markets why credits")
-_PRICE_COLUMNS = columns_of(MATCH_COLUMNS, "selection book odds")
-_TIP_COLUMNS = columns_of("shown_at", _PRICE_COLUMNS, "source edge clv profit", profit=Kind.NUMBER)
+_TIP_COLUMNS = columns_of(
+    "shown_at", MATCH_COLUMNS, "selection book odds source edge clv profit", profit=Kind.NUMBER
+)
 
 
 @click.command("watch")
@@ -108,42 +106,6 @@ def _print_plan(workspace: Workspace) -> None:
     print_rows(_PLAN_COLUMNS, rows)
     for line in (*plan.summary, sources_watched(workspace)):
         say(line)
-
-
-@click.group("target")
-def target_command() -> None:
-    """Prices that `watch` should tell you about."""
-
-
-@target_command.command("add", context_settings={"ignore_unknown_options": True})
-@click.argument("match_id")
-@click.argument("selection", type=Parsed("selection", parse_selection))
-@click.option("--odds", type=Parsed("odds", parse_odds), required=True, help="The least wanted.")
-@click.option("--book", default="", help="Default: any of your bookmakers.")
-@pass_workspace
-def add_target(
-    workspace: Workspace, match_id: str, selection: Selection, odds: Odds, book: str
-) -> None:
-    """Be told once when a selection reaches a price."""
-    say(set_target(workspace, match_id, selection, odds, book))
-
-
-@target_command.command("list")
-@format_option
-@pass_workspace
-def list_targets(workspace: Workspace) -> None:
-    """The targets on matches that have yet to start."""
-    rows = [match_row(each.match) | each._asdict() for each in open_targets(workspace)]
-    print_rows(columns_of("target_id", _PRICE_COLUMNS), rows)
-
-
-@target_command.command("remove")
-@click.argument("target_id", type=int)
-@pass_workspace
-def drop_target(workspace: Workspace, target_id: int) -> None:
-    """Forget a target."""
-    remove_target(workspace, target_id)
-    say(f"Removed target {target_id}.")
 
 
 @click.command("tips")

@@ -207,7 +207,7 @@ def key_times(folder, as_of=AS_OF, repeats=5):
 
 def busy_key_times(folder, as_of=AS_OF):
     """Cursor moves and changes of tab during a backtest, a refresh and a watch, on a copy."""
-    with tempfile.TemporaryDirectory() as scratch, _mirror(Path(scratch), as_of) as address:
+    with tempfile.TemporaryDirectory() as scratch, mirror(Path(scratch), as_of) as address:
         copy = shutil.copytree(folder, Path(scratch) / "data")
         workspace = Workspace(copy)
         leagues = dict.fromkeys((*workspace.settings.leagues, *DOWNLOADED))
@@ -253,7 +253,7 @@ def _close_report(app):
 
 
 @contextmanager
-def _mirror(scratch, as_of):
+def mirror(scratch, as_of):
     now = parse_moment(as_of)
     site = scratch / "site"
     for name, raw in season_files(World(list(DOWNLOADED)), range(now.year - 5, now.year + 1), now):

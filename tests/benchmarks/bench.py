@@ -49,12 +49,12 @@ class Timing(NamedTuple):
         return f"{time}, {self.megabytes:,.0f} MB" if self.megabytes else time
 
 
-def python(*arguments, repeats=1, interpreter=sys.executable):
+def python(*arguments, repeats=1, interpreter=sys.executable, **addresses):
     """The median time of a whole process, and what it printed."""
     runs = []
     for _ in range(repeats):
         command = app.weighed([interpreter, *arguments])
-        done = subprocess.run(command, capture_output=True, env=app.environment())
+        done = subprocess.run(command, capture_output=True, env=app.environment(**addresses))
         assert done.returncode == 0, (arguments, done.stderr[-2000:])
         runs.append(app.last_weighed())
     seconds, peaks = zip(*runs, strict=True)
@@ -68,9 +68,9 @@ def loading(modules):
     return python("-c", f"import {modules}", repeats=5)[0]
 
 
-def soccerbet(folder, *arguments, as_of=app.AS_OF, repeats=1):
+def soccerbet(folder, *arguments, as_of=app.AS_OF, **how):
     options = ("--data-dir", folder, "--as-of", as_of)
-    return python("-m", "soccerbet_tui", *options, *arguments, repeats=repeats)
+    return python("-m", "soccerbet_tui", *options, *arguments, **how)
 
 
 def simulated_files(folder, seasons):
@@ -125,8 +125,9 @@ class Bench:
 
     @cached_property
     def match(self):
-        """The row of a coming fixture."""
-        return self.rows("fixtures", "--league", "E0")[0]
+        """The row of a coming fixture, with the ids of the first few as `match_0` and so on."""
+        rows = self.rows("fixtures", "--league", "E0")
+        return rows[0] | {f"match_{place}": row["match_id"] for place, row in enumerate(rows)}
 
     def rows(self, *arguments):
         printed = soccerbet(self.folder, *arguments, "--format", "csv")[1]

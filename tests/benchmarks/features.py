@@ -20,6 +20,7 @@ from tests.benchmarks.ledger import make_ledger
 PLAIN, ARRAYS = "click, sqlite3", "click, sqlite3, numpy"
 SEASON = "--league E0 --from 2024-08-01 --to 2025-06-30"
 BUILDER = "--selection home --selection 'over 2.5' --selection 'corners over 9.5'"
+LEGS = " ".join(f"--leg {{match_{place}}} home 2.1" for place in range(4))
 READ_CSV = """
 import pathlib, statistics, sys, time, pandas
 def read_all():
@@ -65,6 +66,14 @@ QUICK = {
     "`report`": ("report", PLAIN),
     "`tips`": ("tips", PLAIN),
     "`alias`": ("alias", PLAIN),
+    "`deposit`": ("deposit 10 --account Bet365", PLAIN),
+    "`account reconcile`": ("account reconcile 500 --account Bet365", PLAIN),
+    "`undo`": ("undo", PLAIN),
+    "`bet system`, a Lucky 15": (f"bet system lucky15 {LEGS} --stake 1 --account Bet365", PLAIN),
+    "`target add`": ("target add {match_id} home --odds 3", PLAIN),
+    "`leagues`": ("leagues", PLAIN),
+    "`settings`": ("settings", PLAIN),
+    "`model list`": ("model list", PLAIN),
 }
 # These run once, since a second run would find the answer saved.
 ONCE = {
@@ -76,6 +85,7 @@ ONCE = {
     "`price` a builder": (f"price --match {{match_id}} {BUILDER}", ARRAYS),
     "`research`": ("research {match_id}", ARRAYS),
     "`club`": ("club {home}", ARRAYS),
+    "`clubs`": ("clubs --league E0", ARRAYS),
     "`ranking`": ("ranking", ARRAYS),
     "`simulate`": ("simulate --league E0", ARRAYS),
     "`forecast` a season": (f"forecast {SEASON}", ARRAYS),
@@ -83,7 +93,12 @@ ONCE = {
         f"compare {SEASON} --model blend --model dixon-coles --model rankings",
         ARRAYS,
     ),
-    "`backtest` a system on it": (f"backtest {SEASON} --where 'position <= 10'", ARRAYS),
+    "`backtest` a system on it": (f"backtest {SEASON} --where 'position <= 10' --save Top", ARRAYS),
+    "`system qualifiers`": ("system qualifiers", ARRAYS),
+}
+ON_REAL_DATA = {
+    "`forecast` a Champions League": "forecast --league UCL --from 2024-07-01 --to 2025-06-30",
+    "`reproduce poisson`": "reproduce poisson",
 }
 
 
@@ -137,6 +152,31 @@ def new_results(bench):
     soccerbet(bench.folder, "value", as_of="2026-01-23T17:00")
     ours = soccerbet(bench.folder, "value", as_of="2026-01-30T17:00")[0]
     yield beside_loading("`value`, after a week's new results", ours, target="1 s")
+
+
+def on_real_data(label, text, bench):
+    if bench.size == "real":
+        yield from command(label, text, ARRAYS, 1, bench)
+
+
+def downloads(bench):
+    """From a server on loopback, so this is all but the waiting."""
+    with TemporaryDirectory() as scratch, app.mirror(Path(scratch), app.AS_OF) as address:
+        run = partial(soccerbet, Path(scratch, "data"), football_data=address)
+        Path(scratch, "site", "fixtures.csv").write_text("Div,Date,Time,HomeTeam,AwayTeam\n")
+        leagues = [f"--league={code}" for code in app.DOWNLOADED]
+        yield beside_loading("`sync` five leagues' five seasons", run("sync", *leagues)[0])
+        yield beside_loading("`sync` with nothing new", run("sync")[0])
+        yield beside_loading("`watch --once`", run("watch", "--once")[0])
+
+
+def moving_the_ledger(bench):
+    with TemporaryDirectory() as scratch:
+        sheet, run = Path(scratch, "bets.csv"), partial(soccerbet, Path(scratch, "data"))
+        soccerbet(bench.folder, "export", sheet)
+        yield beside_loading("`import` an exported ledger", run("import", sheet)[0], PLAIN)
+        run("backup", backup := Path(scratch, "backup.sqlite"))
+        yield beside_loading("`restore`", run("restore", backup)[0], PLAIN)
 
 
 def hedge(bench):
@@ -225,6 +265,9 @@ FEATURES = {
     **{label: partial(command, label, *row, 3) for label, row in QUICK.items()},
     "hedge": hedge,
     **{label: partial(command, label, *row, 1) for label, row in ONCE.items()},
+    **{label: partial(on_real_data, label, text) for label, text in ON_REAL_DATA.items()},
+    "sync, watch --once": downloads,
+    "ledger file, restore": moving_the_ledger,
     "api": api,
     "watch round": watch_round,
     "backtest everything": partial(

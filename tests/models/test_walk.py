@@ -27,7 +27,7 @@ def test_a_models_own_walk_is_a_fit_and_a_forecast_for_each_round(name, monkeypa
     goals, season = TABLE.goals.copy(), TABLE.season.copy()
     goals[np.flatnonzero(ROUNDS == BEFORE)[0]] = np.nan
     season[np.flatnonzero(ROUNDS == OPENING)[:3]] -= 1
-    table, wanted = replace(TABLE, goals=goals, season=season), ROUNDS >= LAST_SEASON[0] - 90
+    table, wanted = replace(TABLE, goals=goals, season=season), LAST_SEASON[0] - 90 <= ROUNDS
     own = forecast(name, table, wanted)
     monkeypatch.setattr(kind, "walk", Model.walk)
     assert_same(own, forecast(name, table, wanted))
