@@ -4,7 +4,7 @@ from soccerbet_tui.services.clubs.form import form_before
 from soccerbet_tui.services.forecasts.model_choice import choose_model
 from soccerbet_tui.services.ledger.accounts import bankroll
 from soccerbet_tui.services.ledger.recording import ledger_token, open_bets_by_match
-from soccerbet_tui.services.week.rounds import current_round, judged_round, week_token
+from soccerbet_tui.services.week.rounds import current_round, load_round, week_token
 from soccerbet_tui.services.week.views import EVERYTHING, FirstLook, Round, Stamp, next_up
 from soccerbet_tui.services.workspace import Workspace
 
@@ -20,7 +20,7 @@ def first_round(workspace: Workspace) -> Round:
         return Round("", today, today, [])
     followed = settings.last_league in (EVERYTHING, *settings.leagues)
     code = settings.last_league if followed else settings.leagues[0]
-    return judged_round(workspace, code, current_round(workspace, code))
+    return load_round(workspace, code, current_round(workspace, code))
 
 
 def first_look(workspace: Workspace) -> FirstLook:
@@ -31,7 +31,8 @@ def first_look(workspace: Workspace) -> FirstLook:
     matches = [fixture.match for fixture in round_.fixtures]
     last = (m for m in matches if m.match_id == before.settings.last_match)
     first = next((m for m in last if not m.has_started(now)), next_up(matches, now))
-    _ = [fixture.rows for fixture in round_.fixtures if fixture.match is first]
+    for fixture in round_.fixtures:  # Each keeps what the first frame needs, and takes it there.
+        _ = fixture.claims, fixture.priced_at, fixture.match is first and fixture.rows
     return FirstLook(
         before,
         bankroll(workspace),
