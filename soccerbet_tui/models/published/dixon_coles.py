@@ -70,8 +70,8 @@ class DixonColes(Model):
             places = self._place[self._clubs]
             start[[*places, *places + len(clubs), -2, -1]] = self._fitted[-1]
         self._clubs = clubs
-        weight = np.exp(self.decay * (past.day - days[-1]))
-        scale = np.exp(self.decay * (days[-1] - days))
+        weight = np.exp(self.decay * (past.day - days[0]))
+        scale = np.exp(self.decay * (days[0] - days))
         teams = self._place[past.teams]
         self._fitted = most_likely(past, teams, first_fit, weight, scale, prior, start)
 

@@ -2,6 +2,7 @@
 
 A fit is a row of attacks, defences, home advantage and rho. Arrays have a fit at each place of
 their last axis but two, and then a square with a row for each host and a column for each visitor.
+No fit depends on those after it, even in its rounding.
 """
 
 from typing import NamedTuple
@@ -54,7 +55,7 @@ def most_likely(
     fitted, moving = np.tile(start, (len(scale), 1)), np.arange(len(scale))
     for _ in range(_MAX_STEPS):
         now = fitted[moving]
-        slope, curvature = (prior.mean - now) @ prior.precision, prior.precision
+        slope, curvature = np.matvec(prior.precision, prior.mean - now), prior.precision
         for (derivatives, _), each in zip(grounds, sums, strict=True):
             rise, bend = derivatives(each, now)
             slope, curvature = slope + rise, np.add(bend, curvature, out=bend)
@@ -73,12 +74,11 @@ def most_likely(
 def _sums(
     teams: Ints, goals: Floats, first_fit: Ints, weight: Floats, scale: Floats, clubs: int
 ) -> _Sums:
-    counted = np.tril(scale[:, None].repeat(len(scale), axis=1))
-
     def summed(cells: Ints, amounts: Floats, size: int) -> Floats:
         """A row for each fit."""
         added = np.bincount((first_fit * size + cells).ravel(), amounts.ravel(), len(scale) * size)
-        return counted @ added.reshape(len(scale), size)
+        sums: Floats = added.reshape(len(scale), size).cumsum(axis=0) * scale[:, None]
+        return sums
 
     home, away = teams.T
     home_goals, away_goals = goals.T
@@ -87,7 +87,7 @@ def _sums(
     by_score = by_score.reshape(-1, 5, clubs, clubs).swapaxes(0, 1)
     places = np.array([home, away, away + clubs, home + clubs, 0 * home + 2 * clubs])
     scored = summed(places, goals.T[[0, 1, 0, 1, 0]] * weight, 2 * clubs + 2)
-    return _Sums(by_score.sum(axis=0), by_score[:3].copy(), by_score[3].sum(axis=(1, 2)), scored)
+    return _Sums(by_score.sum(axis=0), by_score[:3].copy(), _total(by_score[3:4]), scored)
 
 
 def _hosted(sums: _Sums, fitted: Floats) -> tuple[Floats, Floats]:
@@ -108,7 +108,7 @@ def _hosted(sums: _Sums, fitted: Floats) -> tuple[Floats, Floats]:
     by_rho = second[0] + second[1:]
     own, shared = expected - rhos * by_rho, -rhos * second[0]
     slope = sums.goals + _totals(*rhos * (first[0] + first[1:]) - expected)
-    slope[:, -1] = first.sum(axis=(0, 2, 3)) - sums.one_all / (1 - rho)
+    slope[:, -1] = _total(first) - sums.one_all / (1 - rho)
 
     a, d, size = slice(clubs), slice(clubs, 2 * clubs), fitted.shape[1]
     curvature = np.empty((count, size, size))
@@ -119,7 +119,7 @@ def _hosted(sums: _Sums, fitted: Floats) -> tuple[Floats, Floats]:
     curvature[:, -2] = curvature[..., -2] = _totals(own[0], shared)
     curvature[:, -1] = curvature[..., -1] = -_totals(*by_rho)
     curvature.reshape(count, -1)[:, :: size + 1][:, :-2] += _totals(*own)[:, :-2]
-    curvature[:, -1, -1] = np.einsum("kfij,kfij->f", second, terms) + sums.one_all / (1 - rho) ** 2
+    curvature[:, -1, -1] = _total(second * terms) + sums.one_all / (1 - rho) ** 2
     return slope, curvature
 
 
@@ -127,8 +127,14 @@ def _neutral(sums: _Sums, fitted: Floats) -> tuple[Floats, Floats]:
     """On a neutral ground, each side's attack has half of the home advantage."""
     shift = np.eye(fitted.shape[1])
     shift[: sums.weight.shape[1], -2], shift[-2, -2] = 0.5, 0
-    slope, curvature = _hosted(sums, fitted @ shift.T)
-    return slope @ shift, shift.T @ curvature @ shift
+    slope, curvature = _hosted(sums, np.matvec(shift, fitted))
+    return np.vecmat(slope, shift), shift.T @ curvature @ shift
+
+
+def _total(squares: Floats) -> Floats:
+    """For each fit, over the scores and pairings."""
+    totals: Floats = squares.sum(axis=0).reshape(squares.shape[1], -1).sum(axis=1)
+    return totals
 
 
 def _totals(hosts: Floats, visitors: Floats) -> Floats:
