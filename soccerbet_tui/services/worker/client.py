@@ -24,8 +24,6 @@ if TYPE_CHECKING:  # The process is started before these are loaded.
     from soccerbet_tui.services.worker.tasks import Result, Task
     from soccerbet_tui.services.workspace import Workspace
 
-# As on the command line, garbage is seldom collected: nor while the modules load.
-_MAIN = f"import gc; gc.set_threshold(50_000); from {__package__}.server import main; main()"
 _INTERRUPTED = "The background process stopped before it finished. Your data is safe. Try again."
 _BELOW_NORMAL: int = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # On Windows.
 _NICENESS = 5  # Elsewhere.
@@ -91,7 +89,7 @@ class Worker:
 
     def launch(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [sys.executable, "-P", "-c", _MAIN],
+            [sys.executable, "-P", "-c", f"from {__package__}.server import main; main()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
