@@ -69,7 +69,8 @@ def _load_textual() -> None:
     absent = _STAND_INS.keys() - sys.modules.keys()
     sys.modules.update({name: _STAND_INS[name] for name in absent})
     try:
-        importlib.import_module("textual.app")
+        with suppress(ImportError):  # A later Textual needs more of them, and loads as usual.
+            importlib.import_module("textual.app")
     finally:
         for name in absent:
             del sys.modules[name]

@@ -41,9 +41,9 @@ def weekend(workspace):
     warm(replaying(workspace))
 
 
-def launched(keys):
+def launched(keys, first=""):
     """What is shown and loaded at the first paint."""
-    command = [sys.executable, "-X", "utf8", "-c", _LAUNCH, "--as-of", FRIDAY]
+    command = [sys.executable, "-X", "utf8", "-c", first + _LAUNCH, "--as-of", FRIDAY]
     headless = {"TEXTUAL_DRIVER": "textual.drivers.headless_driver:HeadlessDriver"}
     environment = os.environ | headless | {"TEXTUAL_PRESS": keys}
     done = subprocess.run(
@@ -60,6 +60,11 @@ def test_the_first_paint_needs_no_service_and_every_screen_then_opens(workspace)
         *printed.split()
     }
     assert not (workspace.folder / "errors.log").exists()
+
+
+def test_the_app_opens_although_textual_needs_more_than_is_stood_in_for():
+    lacking = "from soccerbet_tui.tui import launch; del launch._STAND_INS['textual.command'].Hit"
+    assert "textual.command" in launched("wait:300,q", lacking).split()
 
 
 def test_the_app_opens_although_the_worker_finds_the_model_gone(workspace):
