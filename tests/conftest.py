@@ -34,7 +34,7 @@ def sealed_environment(monkeypatch, tmp_path):
     for service in SERVICES:
         monkeypatch.setenv(f"SOCCERBET_{service}_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("SOCCERBET_DATA_DIR", str(tmp_path / "home"))
-    for name in ("SOCCERBET_ODDS_API_KEY", "NO_COLOR", "TEXTUAL_THEME", "COLUMNS"):
+    for name in ("SOCCERBET_ODDS_API_KEY", "NO_COLOR", "TEXTUAL_THEME"):
         monkeypatch.delenv(name, raising=False)
 
 

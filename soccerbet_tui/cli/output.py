@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -151,9 +150,8 @@ def _print_table(columns: Columns, rows: Iterable[OutputRow]) -> None:
 def _room() -> int:
     """The terminal's width, or 0 for a pipe or a command that was given `--wide`."""
     context = click.get_current_context(silent=True)
-    is_read = sys.stdout.isatty() or "COLUMNS" in os.environ
     is_wide = context and context.params.get("wide")
-    return shutil.get_terminal_size().columns if is_read and not is_wide else 0
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() and not is_wide else 0
 
 
 def say(message: str) -> None:

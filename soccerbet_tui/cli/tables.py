@@ -12,7 +12,8 @@ from soccerbet_tui.cli.columns import Columns, Kind
 _LINES_A_BLOCK = 2_000
 _GAP = 2
 _ROOMY_TEXT, _NARROWEST_TEXT = 24, 12
-# Left out first where room is short, in this order. Others go from the right, profit last.
+# Left out first where room is short, in this order. Others go from the right, but profit, or a
+# table's only figure, goes last.
 _MINOR = (
     "season match_id kickoff smallest_stake largest_stake mean_stake growth leagues saved_at "
     "shown_at model won distance brier max_drawdown commission expected staked league probability"
@@ -77,7 +78,10 @@ class TextTable:
         }
         # The first column says what a row is about, unless it is only an id.
         minor = [names.index(x) for x in _MINOR.split() if x in names[names[0] != "match_id" :]]
-        rest = sorted([*self._widths][:0:-1], key=lambda place: names[place] == "profit")
+        figures = [name for name, is_text in zip(names, self._is_text, strict=True) if not is_text]
+        answer = figures[0] if len(figures) == 1 else "profit"
+        minor = [place for place in minor if names[place] != answer]
+        rest = sorted([*self._widths][:0:-1], key=lambda place: names[place] == answer)
         for places, text in ((minor, _ROOMY_TEXT), (rest, _NARROWEST_TEXT)):
             for place in places:
                 if self._excess(text) > 0 and self._widths.pop(place, 0) and self._length:

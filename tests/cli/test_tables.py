@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from soccerbet_tui.cli import output
 from soccerbet_tui.cli.columns import columns_of
 from soccerbet_tui.cli.tables import TextTable
 from tests.ledgers import ASHFORD, CORBY, load_fixtures, place
@@ -24,6 +25,13 @@ def test_a_table_fits_and_a_number_is_whole_or_its_column_is_named(lines, room):
             assert "." not in cell or cell in " ".join(shown).split() or name in table.left_out
 
 
+@pytest.mark.parametrize("room", [50, 80])
+def test_a_tables_only_figure_is_kept(room):
+    line = ["2026-02-07", "Ashford Wanderers", "Belmont Athletic", "home & over 2.5 & btts yes"]
+    columns = columns_of("date home away selection probability")
+    assert "12.5%" in "".join(TextTable(columns, iter([[*line, "12.5%"]] * 2), room).body())
+
+
 @pytest.mark.parametrize(
     "command",
     ["matches", "bet list", "bet history 1", "account statement", "undo --list", "report"],
@@ -32,14 +40,15 @@ def test_commands_fit_eighty_columns(workspace, run, monkeypatch, command):
     load_fixtures(workspace)
     place(workspace, ASHFORD)
     place(workspace, CORBY)
-    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(output, "_room", lambda: 80)
     assert max(map(len, run(*command.split()).stdout.splitlines())) <= 80
 
 
 def test_what_is_left_out_is_named_and_a_pipe_gets_it_all(workspace, run, monkeypatch):
     load_fixtures(workspace)
-    assert ASHFORD in run("matches").stdout
     monkeypatch.setenv("COLUMNS", "80")
+    assert ASHFORD in run("matches").stdout
+    monkeypatch.setattr(output, "_room", lambda: 80)
     narrow = run("matches")
     assert "Ashford" in narrow.stdout and ASHFORD not in narrow.stdout
     assert "No room for season, match_id" in narrow.stderr
