@@ -88,6 +88,27 @@ async def test_a_bet_outside_our_data_grows_into_a_multiple(friday):
     assert (bet.pick, bet.odds) == ("Home + Smith to win", 8)
 
 
+async def test_a_lay_never_grows_into_a_backed_multiple(friday):
+    async with slip(friday, ASHFORD) as user:
+        await user.press("tab", "5", "tab", "tab", "right", "ctrl+n")
+        assert "A lay has one leg" in user.toasts
+        await user.press("enter")
+    [bet] = recorded(friday)
+    assert bet.lay
+
+
+async def test_a_system_that_no_longer_fits_is_not_recorded_as_an_accumulator(friday):
+    async with slip(friday, ASHFORD, CORBY) as user:
+        await user.press("ctrl+n", *"Elm v Fir", "tab", *"draw", "tab", "3", "enter")
+        user.screen.fields.inputs["system"].value = "trixie"
+        await user.press(*["tab"] * 4, "2")
+        user.line("total stake £8.00")
+        await user.press("ctrl+n", *"Oak v Yew", "tab", *"draw", "tab", "3", "enter")
+        await user.press("tab", "enter")
+        assert user.screen.fields.texts["stake"] == ""
+    assert recorded(friday) == []
+
+
 async def test_a_boost_is_believed_and_staked_up_to_its_limit(friday):
     async with slip(friday, ASHFORD) as user:
         await user.press("3", "tab", "tab", "tab", "left")

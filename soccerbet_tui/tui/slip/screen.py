@@ -131,6 +131,8 @@ class SlipScreen(Dialog[bool]):
     def action_add_leg(self) -> None:
         """A longer slip opens over this one, so Esc there takes the leg off again."""
         texts, picks = self.fields.texts, self.picks
+        if texts["kind"] == "lay":
+            raise UserError("A lay has one leg. Change its type to add another.")
         if len(picks) <= 1:
             if not (texts["selection"] and (picks or texts["match"])):
                 raise UserError("Describe the first leg, and then add another.")
@@ -138,6 +140,8 @@ class SlipScreen(Dialog[bool]):
             picks = [self._typed_pick({x.name: x.read(texts[x.name]) for x in naming})]
         kept = {*self._typed, "account", "kind", "money", "system"}
         typed = {name: text for name, text in texts.items() if name in kept}
+        if typed.get("system", "") not in terms.system_field(len(picks) + 1).choices:
+            typed.pop("stake", None)  # It was for each line of a bet that no longer fits.
 
         def lengthen(leg: Pick) -> None:
             typed[f"odds{len(picks)}"] = form.fields.texts["odds0"]
