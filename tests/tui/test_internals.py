@@ -8,6 +8,7 @@ from soccerbet_tui.tui.kit.dialogs import Confirm
 from soccerbet_tui.tui.kit.plot import Plot
 from soccerbet_tui.tui.kit.widgets import Pane
 from tests.tui.driving import drive_screen
+from tests.tui.weekend import opened
 
 
 def test_a_character_becomes_its_keys_name():
@@ -51,3 +52,15 @@ async def test_a_plot_may_be_closed_as_it_mounts(workspace):
         await plot.remove()
         await user.settle()
         assert user.app.return_code is None
+
+
+async def test_a_dialog_is_drawn_before_its_backdrop(friday):
+    async with opened(friday) as user:
+        drawn = []
+        user.app._display = lambda screen, update: drawn.append((screen, update))
+        await user.press("?")
+        first, *_, last = (update for screen, update in drawn if screen is user.screen and update)
+        box = user.screen.box.region
+        assert first.spans == [(y, box.x, box.right) for y in box.line_range]
+        assert last.region == user.screen.region
+        assert "1 Fixtures" in user.text

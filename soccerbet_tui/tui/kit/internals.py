@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.css.query import NoMatches
 from textual.dom import DOMNode
 from textual.events import ScreenResume
+from textual.geometry import Size
 from textual.keys import _character_to_key
 from textual.screen import Screen
 from textual.widget import Widget
@@ -54,15 +55,42 @@ def drop_tooltips(app: App[None]) -> None:
     app._disable_tooltips = True
 
 
-class StyledOnce:
-    """For a screen. Textual styles each widget as it mounts, and would again to show it."""
+class LaidOutOnce:
+    """For a widget. Textual would lay the screen out again for the sizes that it has just given."""
+
+    def _size_updated(
+        self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True
+    ) -> bool:
+        return bool(super()._size_updated(size, virtual_size, container_size, False))  # type: ignore[misc]
+
+
+class ShownOnce(LaidOutOnce):
+    """For a screen. Textual would style it and lay it out again, having done so to show it."""
 
     _styled_in = ""
+
+    def _screen_resized(self, size: Size) -> None:
+        if size != self.outer_size:  # type: ignore[attr-defined]
+            super()._screen_resized(size)  # type: ignore[misc]
 
     def _on_screen_resume(self, event: ScreenResume) -> None:
         theme = active_app.get().theme
         event.refresh_styles &= self._styled_in not in ("", theme)
         self._styled_in = theme
+
+
+class BoxFirst:
+    """For a dialog. Its first frame is only its box, which then comes sooner."""
+
+    has_backdrop = False
+
+    def _compositor_refresh(self: Any) -> None:
+        if is_first := not self.has_backdrop and bool(self.box.region):
+            self._compositor._dirty_regions = {self.box.region}
+        super()._compositor_refresh()  # type: ignore[misc]
+        if is_first:
+            self.has_backdrop = True
+            self.refresh()
 
 
 class NoStyledParts:

@@ -15,7 +15,7 @@ from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.tui.kit.bars import Footer, Header, Parts, progress_text
 from soccerbet_tui.tui.kit.base_app import BaseApp
 from soccerbet_tui.tui.kit.formats import Formats
-from soccerbet_tui.tui.kit.internals import StyledOnce, screen_lines
+from soccerbet_tui.tui.kit.internals import BoxFirst, ShownOnce, screen_lines
 from soccerbet_tui.tui.kit.jobs import BLINK_SECONDS, Jobs
 from soccerbet_tui.tui.kit.spans import Span, draw
 from soccerbet_tui.tui.kit.surfaces import Drawn
@@ -24,7 +24,7 @@ from soccerbet_tui.tui.kit.widgets import Pane
 Answer = TypeVar("Answer")
 
 
-class BaseScreen(StyledOnce, Screen[None]):
+class BaseScreen(ShownOnce, Screen[None]):
     app: BaseApp
     BLANK = True
     HEADING = ""
@@ -140,7 +140,7 @@ class BaseScreen(StyledOnce, Screen[None]):
         return self.header_parts(), right
 
 
-class Dialog(StyledOnce, ModalScreen[Answer | None], Drawn, Generic[Answer]):
+class Dialog(BoxFirst, ShownOnce, ModalScreen[Answer | None], Drawn, Generic[Answer]):
     """A framed box over the screen. Esc dismisses it with None."""
 
     app: BaseApp
@@ -201,6 +201,8 @@ class Dialog(StyledOnce, ModalScreen[Answer | None], Drawn, Generic[Answer]):
 
     def render_line(self, y: int) -> Strip:
         """A faint still of the screen beneath: tinting its colours costs more than the dialog."""
+        if not self.has_backdrop:
+            return Strip.blank(self.size.width)
         if self._backdrop is None:
             beneath = list(takewhile(lambda screen: screen is not self, self.app.screen_stack))
             shown = beneath and getattr(beneath[-1], "SHOWS_BEHIND_DIALOGS", True)

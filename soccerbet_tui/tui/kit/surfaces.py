@@ -6,8 +6,10 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from soccerbet_tui.tui.kit.internals import LaidOutOnce
 
-class _Surface(Widget):
+
+class _Surface(LaidOutOnce, Widget):
     """It keeps its lines until it is refreshed. Textual asks for them whenever a neighbour is."""
 
     _painted_for: object = None

@@ -7,7 +7,6 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widget import Widget
 from textual.widgets import Input
 
 from soccerbet_tui.core.competitions.matches import Match
@@ -81,7 +80,7 @@ class SlipScreen(Dialog[bool]):
         self._typed = set(typed)
         self._suggested: Money | None = None
         self._free_bet_uses: list[FreeBetUse] | None = None  # Until they are asked for.
-        self._shown_for: Widget | None = None  # The field that had the cursor.
+        self._shown_for: object = None  # The field that had the cursor, and every field's text.
 
     def compose_body(self) -> ComposeResult:
         yield self.fields
@@ -104,14 +103,13 @@ class SlipScreen(Dialog[bool]):
             self._show()
 
     def on_descendant_focus(self) -> None:
-        if self.focused is not self._shown_for:
-            self._show()
+        self._show_if_changed()
 
     def on_fields_changed(self) -> None:
         if self.fields.texts["kind"] == "free" and self._free_bet_uses is None:
             self._free_bet_uses = []
             self.jobs.start("uses", Task(free_bet_uses), self._found_uses)
-        self._show()
+        self._show_if_changed()
 
     def on_fields_submitted(self) -> None:
         if not self.is_active:
@@ -239,14 +237,19 @@ class SlipScreen(Dialog[bool]):
         legs, system = self._legs(values), values.get("system", "")
         return draft_bet(self.workspace, legs, system=system, **terms.bet_terms(values))
 
+    def _show_if_changed(self) -> None:
+        if (self.focused, self.fields.texts) != self._shown_for:
+            self._show()
+
     def _show(self, refusal: str = "") -> None:
         lines: list[Styled] = []
-        self._suggested, self._shown_for = None, self.focused
+        self._suggested = None
         with suppress(UserError):  # Half-typed text is no fault yet.
             lines += self._builder_lines()
             lines += self._worth_lines()
         if "stake" not in self._typed and self.focused is not self.fields.inputs["stake"]:
             self._fill("stake", plain_money(self._suggested) if self._suggested else "")
+        self._shown_for = self.focused, self.fields.texts
         if self._in_replay and self.fields.texts["money"] == "paper":
             lines.append(Span("A replay: as a paper bet, it leaves your money alone.", "muted"))
         elif self._in_replay:
