@@ -54,6 +54,15 @@ def test_a_number_is_shown_whole_or_not_at_all(name, stake, room):
     assert f"{stake:,}" in plain(line)
 
 
+def test_a_long_name_runs_on_into_the_blank_before_a_short_number():
+    rows = [[spans("Ashford Wanderers"), spans(stake)] for stake in ("5", "1,000.00")]
+    layout = lay_out(COLUMNS[:2], natural_widths(COLUMNS[:2], rows), 19)
+    assert [plain(layout.line(row)) for row in rows] == [
+        "Ashford Wanderers 5",
+        "Ashford W… 1,000.00",
+    ]
+
+
 @given(st.lists(st.text("abc1.", min_size=1, max_size=8), max_size=30), st.integers(8, 40))
 def test_wrapping_keeps_every_word_whole(words, width):
     lines = wrap(spans(" ".join(words)), width)

@@ -1,6 +1,7 @@
 """A table's rows and columns, and how they share a width without cutting a number."""
 
 from collections.abc import Hashable, Sequence
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -49,10 +50,18 @@ class Layout(NamedTuple):
     gap: int
 
     def line(self, cells: Sequence[list[Span]]) -> list[Span]:
+        """Text that would be cut runs on into the blank before a right-aligned neighbour."""
+        shown = {place: cells[place] if place < len(cells) else [] for place in self.widths}
+        spare = {place: self.widths[place] - width_of(cell) for place, cell in shown.items()}
+        widths = dict(self.widths)
+        for place, beside in pairwise(shown):
+            if spare[place] < 0 < spare[beside] and self.columns[beside].right:
+                lent = min(-spare[place], spare[beside])
+                widths[place] += lent
+                widths[beside] -= lent
         line: list[Span] = []
-        for place, width in self.widths.items():
-            cell = cells[place] if place < len(cells) else []
-            line += [Span(" " * self.gap if line else ""), *self._fit(cell, place, width)]
+        for place, cell in shown.items():
+            line += [Span(" " * self.gap if line else ""), *self._fit(cell, place, widths[place])]
         return line
 
     def column_at(self, x: int) -> int | None:
@@ -97,10 +106,8 @@ def _abbreviated(name: str, width: int) -> str:
 
 def natural_widths(columns: Sequence[Column], rows: Sequence[Sequence[list[Span]]]) -> list[int]:
     """A column that is empty in every row takes no room, whatever its title."""
-    widths = [0] * len(columns)
-    for cells in rows:
-        for place, cell in enumerate(cells):
-            widths[place] = max(widths[place], width_of(cell))
+    widths = [max(map(width_of, cells)) for cells in zip_longest(*rows, fillvalue=())]
+    widths += [0] * (len(columns) - len(widths))
     return [w and max(w, width_of(spans(c.title))) for w, c in zip(widths, columns, strict=True)]
 
 

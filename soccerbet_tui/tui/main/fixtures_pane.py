@@ -1,14 +1,13 @@
 """A round's matches, each with its probabilities and its marks."""
 
 from collections.abc import Collection
-from itertools import groupby
 
 from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.competitions.ties import aggregate
 from soccerbet_tui.core.markets.selections import AWAY, DRAW, HOME
 from soccerbet_tui.evaluation.fixture import Fixture
-from soccerbet_tui.tui.kit.columns import Column, Name, Row, lay_out, natural_widths
-from soccerbet_tui.tui.kit.formats import HELD_MARK
+from soccerbet_tui.tui.kit.columns import Column, Name, Row, lay_out, natural_widths, note
+from soccerbet_tui.tui.kit.formats import HELD_MARK, day_text
 from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.spans import Span, Styled, joined, spans
 from soccerbet_tui.tui.kit.widgets import Pane
@@ -20,7 +19,9 @@ _LEGEND = "◆ value  ◇ lead  ● your bet"
 _BAR_CELLS = (5, 16)
 _BAR_COLUMN = 5
 _WHOLE_NAME = 18
+_LEGIBLE_NAME = 10
 _NARROW = 54
+_NARROWEST = 42
 _ODDS_FROM = 60  # The best odds cannot fit in less, and finding them takes time.
 
 
@@ -52,17 +53,27 @@ class FixturesPane(Pane):
             f.match.score or f.match.postponed or live_score(f.prices.state, formats.now)
             for f in fixtures
         )
-        columns = _columns(played, _is_mixed(fixtures), width)
-        rows = _rows(fixtures, held, formats, width)
+        mixed = len({fixture.match.league for fixture in fixtures}) > 1
+        columns = _columns(played, mixed, width)
+        table = [_cells(fixture, held, formats, mixed, width) for fixture in fixtures]
+        rows, last_day = [], None
+        for cells, fixture in zip(table, fixtures, strict=True):
+            if (day := formats.match_day(fixture.match)) != last_day:
+                last_day = day
+                if mixed and width < _NARROW:  # Its column would leave no room for the chances.
+                    rows.append(note(Span(f"{day:%a} {day_text(day)}", "accent")))
+                else:
+                    cells[0] = [Span(f"{day:%a}", "accent")]
+            rows.append(Row(fixture.match.match_id, cells))
         # The clubs' names come first, then the figures, and the bar has what is left.
-        natural = natural_widths(columns, rows)
+        natural = natural_widths(columns, table)
         layout = lay_out(columns, natural, width - 2)
         spare = width - 1 - sum(natural[place] + 1 for place in layout.widths)
         bar = min(_BAR_CELLS[0] + max(spare, 0), _BAR_CELLS[1])
-        for cells, fixture in zip(rows, fixtures, strict=True):
-            cells[_BAR_COLUMN] = spans(_chances(fixture, bar)[0])
-        keys = (fixture.match.match_id for fixture in fixtures)
-        self.list.show(map(Row, keys, rows), columns=columns, empty=empty, key=match_id)
+        for cells, fixture in zip(table, fixtures, strict=True):
+            if fixture.forecast and _BAR_COLUMN in layout.widths:
+                cells[_BAR_COLUMN] = result_bar(fixture.forecast.result, bar)
+        self.list.show(rows, columns=columns, empty=empty, key=match_id)
         self.set_title("1 Fixtures", _LEGEND if fixtures else "")
 
     def on_resize(self) -> None:
@@ -70,44 +81,38 @@ class FixturesPane(Pane):
             self.show(*self._shown)
 
 
-def _rows(
-    fixtures: list[Fixture], held: Collection[str], formats: TipFormats, width: int
-) -> list[list[list[Span]]]:
-    rows = []
-    mixed = _is_mixed(fixtures)
-    for day, same_day in groupby(fixtures, lambda each: formats.match_day(each.match)):
-        for place, fixture in enumerate(same_day):
-            marks = [formats.marks[fixture.tier]] if fixture.tier and formats.marks else []
-            marks += [HELD_MARK] if fixture.match.match_id in held else []
-            cells = [
-                Span("" if place else f"{day:%a}", "accent"),
-                _when(fixture, formats),
-                Name(fixture.match.home),
-                Name(fixture.match.away),
-                Span(_tie(fixture.match) or (fixture.match.league if mixed else ""), "muted"),
-                *_chances(fixture, _BAR_CELLS[0]),
-                _best_odds(fixture, formats) if width >= _ODDS_FROM else "",
-                marks,
-            ]
-            rows.append(list(map(spans, cells)))
-    return rows
-
-
-def _is_mixed(fixtures: list[Fixture]) -> bool:
-    return len({fixture.match.league for fixture in fixtures}) > 1
+def _cells(
+    fixture: Fixture, held: Collection[str], formats: TipFormats, mixed: bool, width: int
+) -> list[list[Span]]:
+    """The day and the bar are left blank."""
+    match, tier = fixture.match, fixture.tier
+    marks = [formats.marks[tier]] if tier and formats.marks else []
+    return [
+        [],
+        spans(_when(fixture, formats)),
+        [Name(match.home)],
+        [Name(match.away)],
+        [Span(_tie(match) or (match.league if mixed else ""), "muted")],
+        [Span(" " * _BAR_CELLS[0])],
+        [Span(_chances(fixture), "muted")],
+        _best_odds(fixture, formats) if width >= _ODDS_FROM else [],
+        [*marks, HELD_MARK] if match.match_id in held else marks,
+    ]
 
 
 def _columns(played: bool, mixed: bool, width: int) -> list[Column]:
     """In a narrow pane, names are cut sooner than lose the day or the chances.
 
-    A list of several competitions is read by its kick-offs, so it keeps those instead.
+    A list of several competitions is read by its kick-offs, so it keeps those too.
     """
-    names = _WHOLE_NAME if width >= _NARROW and not mixed else 0
+    names = _WHOLE_NAME if width >= _NARROW else 0
+    if mixed:
+        names = _LEGIBLE_NAME if width >= _NARROWEST else 0
     return [
         Column(drop=2 if played and not mixed else 0),
         Column(drop=0 if played or mixed else 2),
         Column("home", shrink=8, grow=True, wants=names),
-        Column("away", shrink=8, grow=True, wants=names),
+        Column("away", shrink=7 if mixed else 8, grow=True, wants=names),
         Column(drop=2),
         Column(drop=3),
         Column(" H  D  A", drop=1),
@@ -138,19 +143,17 @@ def _tie(match: Match) -> str:
     return ""
 
 
-def _chances(fixture: Fixture, bar: int) -> tuple[Styled, Styled]:
+def _chances(fixture: Fixture) -> str:
     if not fixture.forecast:
-        return " " * bar, Span(("…" if fixture.pending else "·").center(8), "muted")
-    result = fixture.forecast.result
-    figures = " ".join(f"{min(round(100 * chance), 99):2}" for chance in result)
-    return result_bar(result, bar), Span(figures, "muted")
+        return ("…" if fixture.pending else "·").center(8)
+    return " ".join(f"{min(round(100 * chance), 99):2}" for chance in fixture.forecast.result)
 
 
-def _best_odds(fixture: Fixture, formats: TipFormats) -> Styled:
+def _best_odds(fixture: Fixture, formats: TipFormats) -> list[Span]:
     """One cell, so that the three prices are shown or left out together."""
     best = {judgement.selection: judgement for judgement in reversed(fixture.judgements)}
     prices = [
         [Span(formats.odds(v.odds).rjust(5), formats.tone(v)) if v else Span(" " * 5)]
         for v in map(best.get, (HOME, DRAW, AWAY))
     ]
-    return joined(prices, " ") if best else ""
+    return joined(prices, " ") if best else []

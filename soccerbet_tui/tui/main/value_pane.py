@@ -36,6 +36,7 @@ _RECORD_COLUMNS = [
     Column(right=True, drop=2),
 ]
 _MOST_LEADS = 60
+_NARROW = 64
 _ROOMY_HEIGHT = 11
 _NO_STAKE = Span("none", "muted")
 
@@ -197,8 +198,8 @@ def _columns(width: int) -> list[Column]:
         Column(),
         Column(drop=3),
         Column(drop=2),
-        Column(shrink=8, grow=True, wants=18 if width >= 64 else 15),
-        Column(),
+        Column(shrink=8, grow=True, wants=18 if width >= _NARROW else 15),
+        Column(right=width < _NARROW),  # Then a short selection leaves its room to the match.
         Column(right=True),
         Column(shrink=7),
         Column(right=True),
