@@ -1,12 +1,13 @@
-"""`lazy.X` is `week_services.X` or `other_screens.X`, which are imported after the first paint."""
+"""`lazy.X` is X in one of these modules, which are imported in turn after the first paint."""
 
 import importlib
 from typing import TYPE_CHECKING
 
-_MODULES = ("soccerbet_tui.tui.week_services", "soccerbet_tui.tui.other_screens")
+_MODULES = [f"{__package__}.{name}" for name in ("week_services", "week_dialogs", "other_screens")]
 
 if TYPE_CHECKING:
     from soccerbet_tui.tui.other_screens import *  # noqa: F403
+    from soccerbet_tui.tui.week_dialogs import *  # noqa: F403
     from soccerbet_tui.tui.week_services import *  # noqa: F403
 else:
 
@@ -16,6 +17,10 @@ else:
                 if hasattr(module, name):
                     return getattr(module, name)
         raise AttributeError(name)
+
+
+def load_services() -> None:
+    importlib.import_module(_MODULES[0])
 
 
 def preload() -> None:

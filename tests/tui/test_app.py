@@ -109,7 +109,7 @@ from soccerbet_tui.tui.app import MainScreen, SoccerbetApp
 def report(screen):
     print(screen.match.list.text, "numpy" in sys.modules, file=sys.__stdout__, flush=True)
     os._exit(0)
-MainScreen._begin = report
+MainScreen._load_services = report
 SoccerbetApp(Workspace(Path(sys.argv[1]), parse_moment("{FRIDAY}"))).run(headless=True)
 """
     command = [sys.executable, "-X", "utf8", "-c", script, str(workspace.folder)]

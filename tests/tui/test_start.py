@@ -2,8 +2,10 @@
 
 import os
 import pickle
+import re
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -12,8 +14,9 @@ from soccerbet_tui.core.prices.value import Tier
 from soccerbet_tui.services.week.first_look import first_look
 from soccerbet_tui.services.week.rounds import warm
 from soccerbet_tui.services.week.views import EVERYTHING
+from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.app import SoccerbetApp
-from tests.tui.driving import drive
+from tests.tui.driving import Driver, ServerInAThread, drive
 from tests.tui.weekend import FRIDAY, opened, replaying, store_weekend
 
 _LAUNCH = """
@@ -25,11 +28,11 @@ launch._PATIENCE_SECONDS = 60
 def load_and_listen():
     load()
     from soccerbet_tui.tui.main.screen import MainScreen
-    begin = MainScreen._begin
+    begin = MainScreen._load_services
     def report(screen):
         print(screen.match.list.text, *sys.modules, file=sys.__stdout__, flush=True)
         begin(screen)
-    MainScreen._begin = report
+    MainScreen._load_services = report
 launch._load_textual = load_and_listen
 main()
 """
@@ -79,6 +82,33 @@ async def test_a_change_since_the_workers_first_look_is_shown(workspace):
     workspace.update_settings(min_edge=0.5)
     async with drive(SoccerbetApp(replaying(workspace), look=look)) as user:
         assert [fixture.tier for fixture in user.screen.round.fixtures] == [None, None]
+
+
+async def test_the_cursor_moves_while_the_services_load(workspace, monkeypatch):
+    loaded = threading.Event()
+    monkeypatch.setattr(lazy, "load_services", loaded.wait)
+    app = SoccerbetApp(replaying(workspace))
+    app.worker.launch = ServerInAThread
+    async with app.run_test(size=(120, 40)) as pilot:
+        user = Driver(pilot)
+        await user.press("j", wait=False)
+        assert user.line("2 Corby v Denholm") and "form" not in user.text
+        loaded.set()
+        await user.settle()
+        assert user.line("form L / -")
+
+
+def test_the_slip_does_not_wait_for_the_slow_libraries():
+    script = "import sys, soccerbet_tui.tui.lazy as lazy; lazy.SlipScreen; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "httpx"} & {*loaded}
+
+
+async def test_a_narrow_week_of_all_leagues_keeps_days_times_and_chances(workspace):
+    workspace.update_settings(leagues=("E0", "E1"), last_league=EVERYTHING)
+    async with opened(workspace, size=(80, 24)) as user:
+        assert user.line("Sat 7 Feb") and user.line("Sun 8 Feb")
+        assert re.search(r"\d\d \d\d \d\d ◆", user.line("15:00 Corby Denholm"))
 
 
 async def test_a_bet_does_not_wait_for_the_round_to_be_read_again(workspace):

@@ -58,6 +58,7 @@ class MatchPane(Pane):
         self._workspace = workspace
         self._formats = TipFormats(workspace)
         self._forms = forms
+        self._has_services = False  # Until then, the summary goes without what needs them.
         self._marked: Collection[Selection] = ()
         self._jobs = Jobs(self)
         self._views: dict[tuple[str, date], dict[str, RoundViews]] = {}
@@ -81,6 +82,10 @@ class MatchPane(Pane):
             self.list.rewind()
         self.selection = selection or self.selection
         self._draw()
+
+    def use_services(self) -> None:
+        self._has_services = True
+        self._summarise()
 
     def forget_models(self) -> None:
         """The other models' forecasts are worked out again when they are next looked at."""
@@ -117,9 +122,9 @@ class MatchPane(Pane):
         return lazy.ResearchTab(self._workspace, self._jobs, self._draw)
 
     def _form(self, match: Match) -> list[str]:
-        if match.match_id not in self._forms:
+        if self._has_services and match.match_id not in self._forms:
             self._forms[match.match_id] = lazy.form_before(self._workspace, match)
-        return self._forms[match.match_id]
+        return self._forms.get(match.match_id, ["", ""])
 
     def _draw(self) -> None:
         fixture = self.fixture
@@ -208,7 +213,7 @@ class MatchPane(Pane):
         explained = (Tier.VOID, Tier.LEAD) if self._formats.marks else (Tier.VOID,)
         if best and best.tier in explained and not fixture.match.score:
             how = f"press {key_for(fixture.settings, 'fair')}"
-            why = lazy.polymarket_hint(fixture, best, how) or best.reason
+            why = (self._has_services and lazy.polymarket_hint(fixture, best, how)) or best.reason
             parts.append((Span(why, "lead" if best.tier is Tier.LEAD else "muted"), 0))
         if best and best.correction and best.tier is not Tier.VOID:
             parts.append((Span(best.correction, "muted"), 0))

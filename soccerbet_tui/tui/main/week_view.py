@@ -87,7 +87,7 @@ class WeekView(BaseScreen):
     def on_mount(self) -> None:
         self.on_resize()
         self._show_round(self._first_match)
-        self.call_after_refresh(self._begin)
+        self.call_after_refresh(self._load_services)
         self.set_interval(_TICK_SECONDS, self._tick)
         self.set_interval(_PAUSE_SECONDS, self.watcher.tick)
 
@@ -210,8 +210,13 @@ class WeekView(BaseScreen):
             parts.append(([Span(label, "muted"), age, Span(old, "muted")], 3))
         return parts
 
-    def _begin(self) -> None:
+    def _load_services(self) -> None:
+        """In a thread, so that keys are answered meanwhile."""
+        self.jobs.start("services", lambda _: lazy.load_services(), self._begin)
+
+    def _begin(self, _: None) -> None:
         """All that can wait until the first paint is on the screen."""
+        self.match.use_services()
         self.app.look_for_changes()
         self._show_ledger()
         self._price_round()
