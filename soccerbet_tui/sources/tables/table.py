@@ -18,6 +18,7 @@ from soccerbet_tui.sources.tables.sheets import RawSheet
 from soccerbet_tui.sources.tables.unpacking import (
     HEAD_ROWS,
     MAX_BYTES,
+    ROWS_BELOW,
     NotDataError,
     check_cells,
     header_score,
@@ -129,7 +130,7 @@ def read_tables(raw: bytes, most_rows: int | None = None) -> list[Table]:
     tables = []
     for sheet in read_sheets(raw, most_rows):
         places = list(islice(compress(count(), sheet.leads), HEAD_ROWS))
-        if (best := _header_among(list(map(sheet.row, places)))) is not None:
+        if (best := _header_among(map(sheet.row, places))) is not None:
             tables.append(Table(sheet, places[best]))
     if not tables:
         raise NotDataError("It is not a table: no row has two column names.")
@@ -150,10 +151,12 @@ def _numbered(titles: Sequence[str]) -> list[str]:
     return numbered
 
 
-def _header_among(head: list[list[str]]) -> int | None:
+def _header_among(rows: Iterator[list[str]]) -> int | None:
     """The first row that is nearly as like a header as any, and has more names than a title."""
     scores: list[float] = []
+    head = list(islice(rows, ROWS_BELOW))
     for index, row in enumerate(head):
+        head += islice(rows, 1)  # Most files need only the first few.
         scores.append(header_score(head, index))
         if scores[-1] >= max(len(row) * 0.9, 12):
             break

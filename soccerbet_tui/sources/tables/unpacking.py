@@ -15,7 +15,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.sources.tables.sheets import RawSheet
+from soccerbet_tui.sources.tables.sheets import RawSheet, from_plain_text, from_rows
 
 MAX_BYTES = 100_000_000
 LARGE_BYTES = 2_000_000
@@ -23,6 +23,7 @@ MAX_ROWS = 500_000
 MAX_CELLS = 20_000_000
 MAX_WORKBOOK_CELLS = 2_000_000  # A workbook's take far longer to read.
 HEAD_ROWS = 60  # The header is looked for among this many rows that hold anything.
+ROWS_BELOW = 5  # This many rows below one bear on whether it is the header.
 
 _DELIMITERS = ",;\t|"
 _ZIP = b"PK\x03\x04"
@@ -82,7 +83,7 @@ def header_score(rows: list[list[str]], index: int) -> float:
     """How like a header a row is: many different words, with rows about as wide below it."""
     row = rows[index]
     words = len(list(filter(_WORD.search, set(row))))
-    below = rows[index + 1 : index + 6]
+    below = rows[index + 1 : index + 1 + ROWS_BELOW]
     as_wide = sum(len(other) * 3 > words or len(other) > 4 for other in below if len(other) > 1)
     return words * (1 if as_wide or not below else 0.4)
 
@@ -151,12 +152,15 @@ def _text_sheet(name: str, raw: bytes, most_rows: int | None) -> RawSheet:
         delimiter = max(marks, key=partial(_fit, sample)) if len(marks) > 1 else "".join(marks)
         if not delimiter or (len(sample) == _SAMPLE and len(sample.splitlines()) == 1):
             raise NotDataError("It is not a table: no row has two column names.")
-        unfinished = not raw.rstrip(b"\0").endswith((b"\n", b"\r"))
-        sheet = RawSheet(name, islice(_split(text, delimiter), most_rows), unfinished)
+        # Splitting it all at once takes many times its size in memory.
+        is_small = len(raw) <= LARGE_BYTES and most_rows is None
+        plain = from_plain_text(name, text, delimiter) if is_small else None
+        sheet = plain or from_rows(name, islice(_split(text, delimiter), most_rows))
     except csv.Error as error:
         raise NotDataError(f"It is not a table, or a quote is left open ({error}).") from None
     if sheet.widths[-1] and len(sheet) != most_rows:
         raise NotDataError(f"A quote is left open in row {len(sheet)}.")
+    sheet.unfinished = not raw.rstrip(b"\0").endswith((b"\n", b"\r"))
     return sheet
 
 
@@ -191,7 +195,7 @@ def _workbook_sheets(raw: bytes, most_rows: int | None) -> list[RawSheet]:
                     _check_rows(len(rows))
                     check_cells(cells)
                     rows.append([_cell_text(value) for value in values])
-                sheets.append(RawSheet(sheet.title, rows))
+                sheets.append(from_rows(sheet.title, rows))
     except UserError:
         raise
     except Exception as error:  # openpyxl passes on whatever its XML reader raises.
