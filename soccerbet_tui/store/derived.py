@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from soccerbet_tui.core.clock import from_epoch
@@ -88,13 +89,13 @@ def _columns(league: str, season: str, meetings: Iterable[Meeting]) -> Fields:
     unconfirmed = [1 if flag else 0 for flag in met["unconfirmed"]]
     neutral = [flag or 0 for flag in facts["neutral"]]
     marked = zip(zip(*content.values(), strict=True), early, closing, strict=True)
-    ties = zip(*tie.values(), strict=True)
+    terms = zip(_checksums(marked, tie), unconfirmed, neutral, strict=True)
     return {
         **content,
         **tie,
         "early_id": _prices_ids(met["early_from"], early, 0),
         "closing_id": _prices_ids(met["closing_from"], closing, 1),
-        "fingerprint": list(map(_fingerprint, marked, ties, unconfirmed, neutral)),
+        "fingerprint": [crc * _MIXER % _MODULUS + low + 2 * high for crc, low, high in terms],
         "unconfirmed": unconfirmed,
         "neutral": neutral,
         "referee": facts["referee"],
@@ -108,12 +109,12 @@ def _prices_ids(
     return [None if checksum is None else 2 * report_id + closing for report_id, checksum in pairs]
 
 
-def _fingerprint(
-    marked: tuple[Any, ...], tie: tuple[Any, ...], unconfirmed: int, neutral: int
-) -> int:
+def _checksums(marked: Iterable[tuple[Any, ...]], tie: Fields) -> Iterable[int]:
+    if any(map(any, tie.values())):
+        pairs = zip(marked, zip(*tie.values(), strict=True), strict=True)
+        marked = ((*marks, extras) if any(extras) else marks for marks, extras in pairs)
     # Version 2 writes equal values alike, whether or not they are the same object.
-    checksum = zlib.crc32(marshal.dumps((*marked, tie) if any(tie) else marked, 2))
-    return checksum * _MIXER % _MODULUS + unconfirmed + 2 * neutral
+    return map(zlib.crc32, map(marshal.dumps, marked, repeat(2)))
 
 
 @lru_cache(maxsize=16_384)

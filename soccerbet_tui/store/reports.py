@@ -81,8 +81,8 @@ class Reports:
     def names_in_results(self, league: str, season: str) -> set[str]:
         results = int(Source.RESULTS)
         rows, added = self._season(league, season, "home, away", f"source = {results}")
-        added = [report for report in added if report.source == results]
-        return {*chain.from_iterable(rows), *(r.home for r in added), *(r.away for r in added)}
+        rows += [(report.home, report.away) for report in added if report.source == results]
+        return set(chain.from_iterable(rows))
 
     def _season(
         self, league: str, season: str, fields: str, where: str = "TRUE"

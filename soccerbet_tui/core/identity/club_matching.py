@@ -36,7 +36,7 @@ def match_clubs(
         questions: dict[str, tuple[str, ...]] = {}
         if source == Source.RESULTS:
             clubs = {name: register.club_of(name) for name in uses}
-            for report in own:
+            for report in own if len(set(clubs.values())) < len(clubs) else ():
                 if clubs[report.home] == clubs[report.away]:  # They meet, so the list is wrong.
                     clubs |= {report.home: report.home, report.away: report.away}
             if len(uses) <= MOST_COMPARED:

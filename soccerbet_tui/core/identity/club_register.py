@@ -6,6 +6,8 @@ from typing import NamedTuple
 from soccerbet_tui.core.identity.club_names import listed_as, name_key, respelled
 from soccerbet_tui.core.identity.reports import Source
 
+_RESULTS = Source.RESULTS.value  # A plain number is quicker, spelling after spelling.
+
 
 class Spelling(NamedTuple):
     """One source's name for a club in one season. With no `club`, it waits for the user."""
@@ -35,7 +37,7 @@ class ClubRegister:
         self._latest: dict[str, str] = {}
         for spelling in sorted(spellings, key=_least_preferred_first):
             self._seasons.setdefault((spelling.league, spelling.season), []).append(spelling)
-            if spelling.source == Source.RESULTS:
+            if spelling.source == _RESULTS:
                 self._latest[name_key(spelling.name)] = spelling.name
 
     def club_of(self, name: str) -> str:
@@ -58,7 +60,7 @@ class ClubRegister:
             for (_, season), spellings in self._seasons.items()
             if abs(int(season[:4]) - int(near[:4])) <= 1
             for spelling in spellings
-            if spelling.source == Source.RESULTS
+            if spelling.source == _RESULTS
         }
 
     def in_leagues(self, season: str = "") -> set[str]:
@@ -91,7 +93,7 @@ class ClubRegister:
             for (_, earlier), spellings in sorted(self._seasons.items(), key=lambda s: s[0][::-1])
             if earlier < season
             for spelling in spellings
-            if spelling.source != Source.RESULTS and spelling.club
+            if spelling.source != _RESULTS and spelling.club
         }
 
     def note(self, league: str, season: str, spellings: list[Spelling]) -> None:
@@ -102,16 +104,17 @@ class ClubRegister:
         return {
             key
             for key, spellings in self._seasons.items()
-            if any(spelling.source != Source.RESULTS for spelling in spellings)
+            if any(spelling.source != _RESULTS for spelling in spellings)
         }
 
     def out_of_date(self) -> set[tuple[str, str]]:
         """Those in which a season file's name now means a club of another spelling."""
-        clubs = {name: self.club_of(name) for name in {s.name for s in self._from_results()}}
-        return {(s.league, s.season) for s in self._from_results() if s.club != clubs[s.name]}
+        spellings = self._from_results()
+        clubs = {name: self.club_of(name) for name in {s.name for s in spellings}}
+        return {s.league_season for s in spellings if s.club != clubs[s.name]}
 
     def _from_results(self) -> list[Spelling]:
-        return [s for each in self._seasons.values() for s in each if s.source == Source.RESULTS]
+        return [s for each in self._seasons.values() for s in each if s.source == _RESULTS]
 
 
 def _least_preferred_first(spelling: Spelling) -> tuple[bool, str, str]:

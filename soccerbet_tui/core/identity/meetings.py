@@ -63,10 +63,8 @@ def _meetings(known: Competition, reports: Sequence[StoredReport]) -> Iterator[M
     for pair in by_pair.values():
         if len(pair) > 1:
             yield from season.meetings(pair)
-        elif (only := pair[0]).source < _STATISTICS:
-            unsure, extra = ninety_minutes.doubts(known, 1, only, pair)
-            own_id = only.report_id
-            yield Meeting(1, only, season.has_lapsed(only), own_id, own_id, unsure, extra)
+        elif pair[0].source < _STATISTICS:
+            yield season.meeting(1, pair)
 
 
 def _has_repeats(listed: Sequence[StoredReport]) -> bool:
@@ -118,7 +116,7 @@ def _combined(
 
 def _makes_a_match(group: list[StoredReport]) -> bool:
     """A file of statistics only adds to matches that another source has."""
-    return any(report.source < Source.STATISTICS for report in group)
+    return any(report.source < _STATISTICS for report in group)
 
 
 def _trust(report: StoredReport) -> tuple[bool, int, int, int]:
@@ -147,8 +145,16 @@ class _Season:
     def meetings(self, reports: list[StoredReport]) -> Iterator[Meeting]:
         groups = sorted(filter(_makes_a_match, self._groups(reports)), key=self._first_listed)
         for number, group in enumerate(groups, 1):
+            yield self.meeting(number, group)
+
+    def meeting(self, number: int, group: list[StoredReport]) -> Meeting:
+        if len(group) > 1:
             lead = self._lead(group)
-            yield _combined(self.competition, number, lead, group, self.has_lapsed(lead))
+            return _combined(self.competition, number, lead, group, self.has_lapsed(lead))
+        only = group[0]
+        unsure, extra = ninety_minutes.doubts(self.competition, number, only, group)
+        own_id = only.report_id
+        return Meeting(number, only, self.has_lapsed(only), own_id, own_id, unsure, extra)
 
     def _groups(self, reports: list[StoredReport]) -> list[list[StoredReport]]:
         """First the reports that agree on the date; then each such group that was moved."""

@@ -73,8 +73,8 @@ def _rejoin_leagues(
     cache = workspace.cache
     stored = _league_spellings(workspace, country)
     due = set(touched)
-    in_results = [s for s in stored if s.source == Source.RESULTS]
-    before = {(s.league_season, s.name) for s in in_results if s.league_season in due}
+    replaced = [s for s in stored if s.league_season in due]
+    before = {(s.league_season, s.name) for s in replaced if s.source == Source.RESULTS}
     arrived = [
         Spelling(code, season, Source.RESULTS, name, None)
         for code, season in due
