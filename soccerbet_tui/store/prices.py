@@ -101,19 +101,23 @@ def has_both_prices(cache: Database, leagues: Sequence[str], first: date, last: 
 
 def read_closes(cache: Database, league: str, first_day: int, last_day: int) -> None:
     """Make any closing readings that these days' matches lack."""
+    make_readings(cache, _unread_closes(cache, league, first_day, last_day))
+
+
+def unread_recent_closes(cache: Database) -> list[list[int]]:
+    """For each league, the ids of its last two years' closing prices that have no reading."""
+    last_days = cache.query("SELECT league, max(last_day) FROM seasons GROUP BY 1")
+    return [_unread_closes(cache, league, last - _RECENT_DAYS, last) for league, last in last_days]
+
+
+def _unread_closes(cache: Database, league: str, first_day: int, last_day: int) -> list[int]:
     drop_old_readings(cache)
     rows = cache.query(
         "SELECT closing_id FROM matches WHERE league = ? AND day BETWEEN ? AND ? AND closing_id"
         " AND NOT EXISTS (SELECT 1 FROM readings WHERE prices_id = closing_id)",
         (league, first_day, last_day),
     )
-    make_readings(cache, [prices_id for (prices_id,) in rows])
-
-
-def read_recent_closes(cache: Database) -> None:
-    """So that settling a bet need not load NumPy."""
-    for league, last_day in cache.query("SELECT league, max(last_day) FROM seasons GROUP BY 1"):
-        read_closes(cache, league, last_day - _RECENT_DAYS, last_day)
+    return [prices_id for (prices_id,) in rows]
 
 
 def make_readings(cache: Database, ids: Sequence[int]) -> dict[int, bytes]:

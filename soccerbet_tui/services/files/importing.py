@@ -21,17 +21,21 @@ from soccerbet_tui.services.files.joining import store_files
 from soccerbet_tui.services.files.model_files import import_model
 from soccerbet_tui.services.files.read_ahead import ReadAhead
 from soccerbet_tui.services.files.relinking import catch_up
+from soccerbet_tui.services.worker.sharing import Part, share
+from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.tables.options import ImportOptions
 from soccerbet_tui.sources.tables.unpacking import NotDataError, read_file
 from soccerbet_tui.store import imported_files
 from soccerbet_tui.store.bulk import checkpoint_aside
 from soccerbet_tui.store.listings import PackedListing, pack_listings
-from soccerbet_tui.store.prices import read_recent_closes
+from soccerbet_tui.store.prices import make_readings, unread_recent_closes
 
 _NO_OPTIONS = ImportOptions()
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".json")
-_MATCHES_AT_ONCE = 10_000  # Enough to spread the cost of a commit, few enough to bound memory.
+# Matches in a batch. A small one lets storing keep pace with reading. But each matches its clubs
+# against all that are stored, so batches grow with those, as far as memory should.
+_FEWEST_AT_ONCE, _MOST_AT_ONCE, _GROWTH = 2_500, 20_000, 1.25
 
 
 class _File(NamedTuple):
@@ -94,6 +98,16 @@ def _empty_folder() -> bytes:
     raise UserError("The folder has no files.")
 
 
+def _read_recent_closes(workspace: Workspace) -> None:
+    """So that settling a bet need not load NumPy."""
+    unread = filter(None, unread_recent_closes(workspace.cache))
+    share(workspace, [Part(Task(_read_closes, ids), len(ids)) for ids in unread], silent, "")
+
+
+def _read_closes(workspace: Workspace, ids: Sequence[int]) -> None:
+    make_readings(workspace.cache, ids)
+
+
 @contextmanager
 def _without_collection() -> Iterator[None]:
     """An import makes millions of small tuples and no cycles, so looking for cycles is waste."""
@@ -122,17 +136,19 @@ class _Import:
 
     @_without_collection()
     def run(self, files: Iterable[_File], count: int, progress: Progress) -> ImportReport:
+        batch: float = _FEWEST_AT_ONCE
         with self._ahead, ThreadPoolExecutor(1) as thread:
             for done, file in enumerate(files):
                 progress(done, max(count, done + 1), f"Reading {Path(file.name).name}")
                 self._attempt(file, partial(self._read, file))
-                if self._queued_matches >= _MATCHES_AT_ONCE:
+                if self._queued_matches >= batch:
+                    batch = min(_GROWTH * batch, _MOST_AT_ONCE)
                     self._store()
                     if self._report.changed:
                         checkpoint_aside(self._workspace.cache, thread)
             self._store()
             if self._report.changed:
-                read_recent_closes(self._workspace.cache)
+                _read_recent_closes(self._workspace)
         # Bets and squads are joined to matches, so they come after them.
         for file, later in self._later:
             self._attempt(file, partial(later, self._report, progress))

@@ -52,9 +52,12 @@ class ReadAhead(ExitStack):
         while self._reached <= place:
             self._ready |= next(self._parts)
             self._reached += _FILES_A_PART
+        if self._reached >= len(self._paths):
+            next(self._parts, None)  # A stream that ends leaves its workers for the next job.
         if not (file := self._ready.pop(digest, None)):
             return None
-        read: MatchFile = pickle.loads(file.read_bytes())
+        with file.open("rb") as pickled:
+            read: MatchFile = pickle.load(pickled)
         file.unlink()
         return read
 
@@ -87,6 +90,7 @@ def _read(
                 COMPETITIONS.keys() >= x.spans.keys() for x in read.listings
             ):
                 file = stem.with_suffix(f".{place}")
-                file.write_bytes(pickle.dumps(read, pickle.HIGHEST_PROTOCOL))
+                with file.open("wb") as pickled:
+                    pickle.dump(read, pickled, pickle.HIGHEST_PROTOCOL)
                 kept[digest] = file
     return kept

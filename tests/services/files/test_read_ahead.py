@@ -82,7 +82,7 @@ def test_a_stream_longer_than_its_lead_comes_in_order(tmp_path, monkeypatch):
 def test_files_stored_a_few_at_a_time_give_the_same_matches(folder, tmp_path, monkeypatch):
     use_cores(monkeypatch, 1)
     files, tables = imported(tmp_path / "at once", folder)
-    monkeypatch.setattr(importing, "_MATCHES_AT_ONCE", 30)
+    monkeypatch.setattr(importing, "_FEWEST_AT_ONCE", 30)
     in_parts = imported(tmp_path / "in parts", folder)
     matches = [{row[:15] for row in each[1]} for each in (tables, in_parts[1])]
     assert len(matches[0]) > 700
