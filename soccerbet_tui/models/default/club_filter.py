@@ -2,11 +2,12 @@
 
 Each of an outlook's three numbers has a filter of its own, and they are stepped side by side. A
 match's number is its division's entry plus the home club's, and the away club's added or, for the
-lean, taken away. A club's entries are relative to its present division.
+lean, taken away. A club's entries are relative to its present division, and start afresh in a new
+one. So divisions say nothing of each other, and each has a block of slots with its own covariance.
 """
 
 from copy import deepcopy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,10 @@ _USUAL_DIVISION = (0.42, 0.0, 0.0)
 _DIVISION_VARIANCE = (0.01, 0.01, 0.002)
 _FOUNDER_VARIANCE = (0.3, 0.006, 0.0003)  # Before anything is known of a division.
 _LONGEST_DRIFT = 30  # Days. The close season has its own allowance.
-_MATCHES_AT_ONCE = 32
+_MATCHES_AT_ONCE = 16  # Of each division.
+_SLOTS_AT_ONCE = 4  # Added to every block when one is full.
+# A block's first place is its division's. The second has no variance, so nothing is learned of it.
+_GUEST, _FIRST_CLUB = 1, 2
 
 
 class Design(NamedTuple):
@@ -31,11 +35,8 @@ class Design(NamedTuple):
 
     slots: Ints  # For each match: its home club's, its away club's and its division's.
     signs: Floats  # By number, match and slot.
-
-    def sums(self, entries: Floats) -> Floats:
-        """From a row for each slot to a row for each match, in each number's matrix."""
-        sums: Floats = self.signs[:, :, None] @ entries.take(self.slots, axis=1)
-        return sums[:, :, 0]
+    block: Ints  # Each match's.
+    places: Ints  # Of its slots, in that block.
 
 
 def signs(neutral: NDArray[np.bool_]) -> Floats:
@@ -45,7 +46,7 @@ def signs(neutral: NDArray[np.bool_]) -> Floats:
 
 
 class ClubFilter:
-    """Divisions and clubs take a slot each as they appear."""
+    """Each division takes a new block as it appears, and its clubs take slots there."""
 
     def __init__(self, table: MatchTable) -> None:
         self._tiers = np.array([competition(code).tier for code in table.leagues])
@@ -53,14 +54,19 @@ class ClubFilter:
         self._league_slot = np.full(len(table.leagues), -1)
         self._spread = np.full(len(table.leagues), np.nan)  # Of last season's leans.
         self.season = self.day = 0
-        self.mean = np.empty((3, 0))
-        self.covariance = np.empty((3, 0, 0))
-        self.division = np.empty(0, np.intp)  # -1 in a division's own slot.
+        self._width = _FIRST_CLUB  # Of a block.
+        self.mean = np.empty((3, 0))  # By number and slot.
+        self._covariance = np.empty((3, 0, self._width, self._width))  # By number and block.
+        self.division = np.empty(0, np.intp)  # -1 in a slot that holds no club.
         self.played = np.empty(0, np.intp)  # In that division.
         self.recent = np.empty(0, np.intp)  # This season.
 
-    def slots(self, leagues: Ints, teams: Ints) -> Ints:
-        return np.concatenate([self._club_slot[teams], self._league_slot[leagues, None]], axis=1)
+    def design(self, leagues: Ints, teams: Ints, signs: Floats) -> Design:
+        """Of admitted matches. A club that has since been seen in another division is a guest."""
+        slots = np.concatenate([self._club_slot[teams], self._league_slot[leagues, None]], axis=1)
+        blocks, places = np.divmod(slots, self._width)
+        places[blocks != blocks[:, 2:]] = _GUEST
+        return Design(slots, signs, blocks[:, 2], places)
 
     def club_slots(self, clubs: Ints) -> Ints:
         """-1 for a club that has none."""
@@ -96,93 +102,133 @@ class ClubFilter:
             self._close_season()
             self.season = season
         for division in dict.fromkeys(leagues[self._league_slot[leagues] < 0].tolist()):
-            self._league_slot[division] = slot = self._grow(1)[0]
+            self._grow(blocks=1)
+            self._league_slot[division] = slot = len(self.division) - self._width
             self._restart(slot, np.array(_USUAL_DIVISION), np.array(_DIVISION_VARIANCE))
-        strangers = list(dict.fromkeys(teams[self._club_slot[teams] < 0].tolist()))
-        self._club_slot[strangers] = self._grow(len(strangers))
-        slots = self._club_slot[teams].ravel().tolist()
-        for slot, division in zip(slots, leagues.repeat(2).tolist(), strict=True):
-            if self.division.item(slot) != division:
-                self._move(slot, division)
+        for club, division in zip(teams.ravel().tolist(), leagues.repeat(2).tolist(), strict=True):
+            slot = self._club_slot.item(club)
+            if slot < 0 or self.division.item(slot) != division:
+                self._move(club, division)
 
     def drift_to(self, day: int) -> None:
         days, self.day = min(day - self.day, _LONGEST_DRIFT), day
-        drift = np.where(self.division < 0, tuning.DIVISION_DRIFT[:, None], tuning.DRIFT[:, None])
-        self._variances()[:] += days * drift
+        self._add_variance(days * tuning.DRIFT, days * tuning.DIVISION_DRIFT)
 
     def expect(self, design: Design) -> Floats:
         expected: Floats = np.vecdot(design.signs, self.mean.take(design.slots, axis=1))
         return expected
 
+    def covariance(self, slots: Ints) -> Floats:
+        """Each number's, among these slots of one division."""
+        places = slots % self._width
+        return self._covariance[:, slots[0] // self._width, places[:, None], places]
+
     def variance(self, design: Design) -> Floats:
         """Of each match's numbers, from what is unknown about its two clubs."""
         home, away, _ = design.slots.T
-        own, shared = self._variances(), self.covariance[:, home, away]
+        own = _diagonals(self._covariance).reshape(3, -1)
+        shared = self._covariance[:, design.block, design.places[:, 0], design.places[:, 1]]
         variance: Floats = own.take(home, 1) + own.take(away, 1) + 2 * AWAY_SIGN * shared
         return variance
 
     def update(self, design: Design, error: Floats, noise: Floats) -> None:
         """Take in readings, each given as its distance from what is now expected."""
-        readings = error + self.expect(design)
-        for first in range(0, len(design.slots), _MATCHES_AT_ONCE):
+        terms, errors, noises = self._by_block(design, error, noise)
+        shift = np.zeros(self._covariance.shape[:-1])
+        for first in range(0, errors.shape[-1], _MATCHES_AT_ONCE):
             rows = slice(first, first + _MATCHES_AT_ONCE)
-            part = Design(design.slots[rows], design.signs[:, rows])
-            shared = part.sums(self.covariance)
-            spread = part.sums(shared.mT)
-            spread.reshape(3, -1)[:, :: len(part.slots) + 1] += noise[:, rows]
+            part = terms[:, :, rows]
+            shared = part @ self._covariance
+            spread = shared @ part.mT
+            _diagonals(spread)[:] += noises[..., rows]
             gain = np.linalg.inv(spread) @ shared
-            self.mean += np.vecmat(readings[:, rows] - self.expect(part), gain)
-            self.covariance -= shared.mT @ gain
+            shift += np.vecmat(errors[..., rows] - np.matvec(part, shift), gain)
+            self._covariance -= shared.mT @ gain
+        self.mean += shift.reshape(3, -1)
         appearances = np.bincount(design.slots[:, :2].ravel(), minlength=len(self.played))
         self.played += appearances
         self.recent += appearances
 
-    def _variances(self) -> Floats:
-        """A writable view of the covariances' diagonals."""
-        return self.covariance.reshape(3, -1)[:, :: len(self.division) + 1]
+    def _by_block(self, design: Design, error: Floats, noise: Floats) -> tuple[Floats, ...]:
+        """The terms, errors and noises by number, block and match. Spare rows say nothing."""
+        count, width = self._covariance.shape[1:3]
+        is_in = design.block[:, None] == np.arange(count)
+        turn = is_in.cumsum(axis=0)[is_in]
+        turns = max(turn.tolist())
+        rows = design.block * turns + turn - 1
+        terms, errors = np.zeros((3, count * turns, width)), np.zeros((3, count * turns))
+        noises = errors + 1
+        terms[:, rows[:, None], design.places] = design.signs
+        errors[:, rows], noises[:, rows] = error, noise
+        shape = 3, count, turns
+        return terms.reshape(*shape, width), errors.reshape(shape), noises.reshape(shape)
 
-    def _grow(self, count: int) -> Ints:
-        size = len(self.division)
-        if count:
-            self.mean = np.hstack([self.mean, np.zeros((3, count))])
-            known, self.covariance = self.covariance, np.zeros((3, size + count, size + count))
-            self.covariance[:, :size, :size] = known
-            self.division = np.append(self.division, [-1] * count)
-            self.played = np.append(self.played, [0] * count)
-            self.recent = np.append(self.recent, [0] * count)
-        return np.arange(size, size + count)
+    def _add_variance(self, to_clubs: Floats, to_divisions: Floats) -> None:
+        variances = _diagonals(self._covariance)
+        variances[..., _FIRST_CLUB:] += to_clubs[:, None, None]
+        variances[..., 0] += to_divisions[:, None]
+
+    def _grow(self, blocks: int = 0, slots: int = 0) -> None:
+        """Add blocks, or add slots to every block, which numbers them all anew."""
+        count, width = self._covariance.shape[1:3]
+        old = np.arange(count * width)
+        new = np.append(old + old // width * slots, -1)
+        self._club_slot, self._league_slot = new[self._club_slot], new[self._league_slot]
+        self._width += slots
+
+        def spaced(values: NDArray[Any], blank: int) -> NDArray[Any]:
+            shape = *values.shape[:-1], (count + blocks) * self._width
+            wider = np.full(shape, blank, values.dtype)
+            wider[..., new[:-1]] = values
+            return wider
+
+        self.mean, self.division = spaced(self.mean, 0), spaced(self.division, -1)
+        self.played, self.recent = spaced(self.played, 0), spaced(self.recent, 0)
+        known = self._covariance
+        self._covariance = np.zeros((3, count + blocks, self._width, self._width))
+        self._covariance[:, :count, :width, :width] = known
+
+    def _free_slot(self, division: int) -> int:
+        first = self._league_slot.item(division)
+        if -1 not in (taken := self.division[first + _FIRST_CLUB : first + self._width].tolist()):
+            self._grow(slots=_SLOTS_AT_ONCE)
+            return self._free_slot(division)
+        return first + _FIRST_CLUB + taken.index(-1)
 
     def _restart(self, slot: int, mean: Floats, variance: Floats) -> None:
-        self.covariance[:, slot] = self.covariance[:, :, slot] = 0
-        self.mean[:, slot], self.covariance[:, slot, slot] = mean, variance
+        block, place = divmod(slot, self._width)
+        covariance = self._covariance[:, block]
+        covariance[:, place] = covariance[:, :, place] = 0
+        self.mean[:, slot], covariance[:, place, place] = mean, variance
 
     def _close_season(self) -> None:
         """Centre each division on its average club, and let the summer blur what was known."""
-        centring = np.eye(len(self.division))[None].repeat(3, axis=0)
+        centring = np.zeros_like(self._covariance) + np.eye(self._width)
         for division in np.flatnonzero(self._league_slot >= 0).tolist():
             members = self._club_slot[self.members(division)]
             if len(members):
                 self._spread[division] = self.mean[LEAN, members].std()
-                centring[:, members[:, None], members] -= 1 / len(members)
-                centring[:, self._league_slot[division], members] = (1 + AWAY_SIGN) / len(members)
-        self.mean = (centring @ self.mean[..., None])[..., 0]
-        self.covariance = centring @ self.covariance @ centring.mT
-        is_club = self.division >= 0
-        self.mean[:, is_club] *= tuning.SUMMER_CARRY[:, None]
-        self._variances()[:] += np.where(
-            is_club, tuning.SUMMER_VARIANCE[:, None], tuning.DIVISION_SUMMER[:, None]
-        )
+                block, places = centring[:, members[0] // self._width], members % self._width
+                block[:, places[:, None], places] -= 1 / len(members)
+                block[:, 0, places] = (1 + AWAY_SIGN) / len(members)
+        self.mean = np.matvec(centring, self.mean.reshape(centring.shape[:-1])).reshape(3, -1)
+        self._covariance = centring @ self._covariance @ centring.mT
+        self.mean[:, self.division >= 0] *= tuning.SUMMER_CARRY[:, None]
+        self._add_variance(tuning.SUMMER_VARIANCE, tuning.DIVISION_SUMMER)
         # A club that has been out of sight for a season comes back as a stranger.
         self._club_slot[np.append(self.recent, 0)[self._club_slot] == 0] = -1
+        self.division[self.recent == 0] = -1
         self.recent[:] = 0
 
-    def _move(self, slot: int, division: int) -> None:
+    def _move(self, club: int, division: int) -> None:
+        slot, before = self._free_slot(division), self._club_slot.item(club)
         tier, spread = self._tiers[division], self._spread[division]
-        mean, variance = self.mean[:, slot] * tuning.MOVE_CARRY, tuning.MOVE_VARIANCE
+        mean, variance = np.zeros(3), tuning.MOVE_VARIANCE
         if np.isnan(spread):
-            mean, variance = np.zeros(3), np.array(_FOUNDER_VARIANCE)
-        elif self.division[slot] >= 0:
-            promoted = self._tiers[self.division[slot]] > tier
+            variance = np.array(_FOUNDER_VARIANCE)
+        elif before >= 0:
+            mean = self.mean[:, before] * tuning.MOVE_CARRY
+            promoted = self._tiers[self.division[before]] > tier
             mean[LEAN] += (tuning.PROMOTED if promoted else tuning.RELEGATED) @ (1, spread)
         else:
             # It came from whichever neighbouring division is not in the history.
@@ -193,4 +239,14 @@ class ClubFilter:
                 mean[LEAN] = spread
             variance = variance * tuning.STRANGER_DOUBT
         self._restart(slot, mean, variance)
-        self.division[slot], self.played[slot] = division, 0
+        self._club_slot[club], self.division[slot] = slot, division
+        self.played[slot] = self.recent[slot] = 0
+        if before >= 0:
+            self.recent[slot], self.recent[before] = self.recent[before], 0
+            self.division[before] = -1
+
+
+def _diagonals(matrices: Floats) -> Floats:
+    """A writable view."""
+    size = matrices.shape[-1]
+    return matrices.reshape(*matrices.shape[:-2], size**2)[..., :: size + 1]

@@ -10,7 +10,7 @@ from soccerbet_tui.core.probability.forecasts import Floats
 from soccerbet_tui.core.probability.grids import Ints
 from soccerbet_tui.models.base import check_club_count
 from soccerbet_tui.models.default import outlook
-from soccerbet_tui.models.default.club_filter import Design, signs
+from soccerbet_tui.models.default.club_filter import signs
 from soccerbet_tui.models.default.outlook import LEAN, LEAN_PER_GOAL, LOG_RATE_PER_LEAN, TOTAL
 from soccerbet_tui.models.default.ratings import Ratings
 from soccerbet_tui.models.default.tracker import OUTLOOK, Tracker
@@ -49,16 +49,15 @@ def league_strengths(
     leagues = np.full(len(teams), division)
     state = tracker.filter.prepared_for(season, leagues, teams)
     later = np.full(len(teams), today + _WEEKS_AHEAD)
-    design = Design(state.slots(leagues, teams), signs(np.zeros(len(teams), bool)))
+    design = state.design(leagues, teams, signs(np.zeros(len(teams), bool)))
     view = tracker.view_from(state, design, teams, later)
     goals = outlook.to_forecasts(view[OUTLOOK]).goals
     hosts, visitors = np.log(goals[:, :2]).T.reshape(2, count, count)
     scoring = (hosts + visitors.T) / 2
     attack, defence = (scoring.mean(axis=axis) - scoring.mean() for axis in (1, 0))
 
-    slots = state.club_slots(clubs)
     centring = np.eye(count) - 1 / count
-    covariances = centring @ state.covariance[:, slots[:, None], slots] @ centring
+    covariances = centring @ state.covariance(state.club_slots(clubs)) @ centring
     covariance = np.kron([[1, -1], [-1, 1]], covariances[LEAN] * LOG_RATE_PER_LEAN**2)
     covariance += np.kron(np.ones((2, 2)), covariances[TOTAL]) + 1e-9 * np.eye(2 * count)
 

@@ -89,7 +89,7 @@ class Tracker:
             rows = fixtures.season == season
             leagues, teams = fixtures.league[rows], fixtures.teams[rows]
             clubs = self.filter.prepared_for(season, leagues, teams)
-            design = Design(clubs.slots(leagues, teams), signs(fixtures.neutral[rows]))
+            design = clubs.design(leagues, teams, signs(fixtures.neutral[rows]))
             view[:, rows] = self.view_from(clubs, design, teams, fixtures.day[rows])
             played[rows] = clubs.played[design.slots[:, :2]]
         return view, played
@@ -146,7 +146,7 @@ class Tracker:
         season, day = self._seasons.item(rows.start), self.past.day.item(rows.start)
         clubs.admit(season, leagues, teams)
         self._traits, self._season = self._traits_in(season), season
-        design = Design(clubs.slots(leagues, teams), self._signs[:, rows])
+        design = clubs.design(leagues, teams, self._signs[:, rows])
         view = self._view(clubs, design, teams, *(each[..., rows] for each in self._occasion))
         self.views[:, rows], self.played[rows] = view, clubs.played[design.slots[:, :2]]
         self._traits *= np.exp(self._fading * (day - clubs.day))
