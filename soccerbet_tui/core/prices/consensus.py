@@ -66,7 +66,8 @@ def pool_early(prices: PriceTable, screened: Screened, method: MarginMethod = "p
     if conflict.any():
         weight[conflict[prices.row] & (prices.market != RESULT)] = 0
         trust[conflict, RESULT + 1 :] = 0
-        refitted = _fit(prices, fair, weight * conflict[prices.row], result, trust, screened)
+        doubted = np.where(conflict[:, None], result, np.nan)
+        refitted = _fit(prices, fair, weight * conflict[prices.row], doubted, trust, screened)
         readings.values[conflict] = refitted.values[conflict]
     # Only a handicap has any say on the result. Without one, keep it free of the fit's rounding.
     as_pooled = (trust[:, RESULT] > 0) & (trust[:, HANDICAP] == 0)
