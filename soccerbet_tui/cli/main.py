@@ -119,5 +119,6 @@ def main() -> None:
     tune_process()
     atexit.register(gc.freeze)  # Python would otherwise walk every module again as it ends.
     # Club names must survive a pipe on systems whose default encoding cannot hold them.
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # Rows go out in blocks even under PYTHONUNBUFFERED, which containers often set.
+    sys.stdout.reconfigure(encoding="utf-8", write_through=False)  # type: ignore[union-attr]
     cli(prog_name="soccerbet-tui")

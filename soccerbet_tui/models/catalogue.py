@@ -41,13 +41,13 @@ MODELS = {
             "default.blend:Blend",
             "The market, nudged by ratings",
             anchored=True,
-            version=8,
+            version=9,
         ),
         ModelInfo(
             "ratings",
             "default.ratings:Ratings",
             "Club strengths read from past closing prices",
-            version=6,
+            version=7,
         ),
         ModelInfo(
             "market",

@@ -41,10 +41,12 @@ def load_table(
         f"""
         SELECT match_id, league, CAST(substr(season, 1, 4) AS INTEGER), day, home, away,
             home_goals, away_goals, coalesce(statistics, :no_statistics),
-            early_id, (SELECT reading FROM readings WHERE :priced AND prices_id = early_id),
-            closing_id, (SELECT reading FROM readings WHERE :priced AND prices_id = closing_id),
+            early_id, early.reading, closing_id, closing.reading,
             neutral, home_country, away_country, kickoff
-        FROM {VISIBLE_MATCHES} WHERE {IN_RANGE} {IN_ORDER}
+        FROM {VISIBLE_MATCHES}
+        LEFT JOIN readings AS early ON :priced AND early.prices_id = early_id
+        LEFT JOIN readings AS closing ON :priced AND closing.prices_id = closing_id
+        WHERE {IN_RANGE} {IN_ORDER}
         """,
         seen_at(
             clock, no_statistics=NO_STATISTICS, priced=with_prices, **in_range(leagues, first, last)
