@@ -26,7 +26,8 @@ _FOUNDER_VARIANCE = (0.3, 0.006, 0.0003)  # Before anything is known of a divisi
 _LONGEST_DRIFT = 30  # Days. The close season has its own allowance.
 _MATCHES_AT_ONCE = 16  # Of each division.
 _SLOTS_AT_ONCE = 4  # Added to every block when one is full.
-# A block's first place is its division's. The second has no variance, so nothing is learned of it.
+# A block's first place is its division's. The second stands in for guests: it has no variance, so
+# nothing is learned of them.
 _GUEST, _FIRST_CLUB = 1, 2
 
 
@@ -189,8 +190,9 @@ class ClubFilter:
         self._covariance[:, :count, :width, :width] = known
 
     def _free_slot(self, division: int) -> int:
-        first = self._league_slot.item(division)
-        if -1 not in (taken := self.division[first + _FIRST_CLUB : first + self._width].tolist()):
+        first = int(self._league_slot[division])
+        taken: list[int] = self.division[first + _FIRST_CLUB : first + self._width].tolist()
+        if -1 not in taken:
             self._grow(slots=_SLOTS_AT_ONCE)
             return self._free_slot(division)
         return first + _FIRST_CLUB + taken.index(-1)
