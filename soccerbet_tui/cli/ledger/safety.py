@@ -56,4 +56,4 @@ def check_command(workspace: Workspace) -> None:
     """Verify the databases and the ledger's sums. Exits non-zero on a fault."""
     if faults := check(workspace):
         raise UserError("\n  ".join([f"{counted(len(faults), 'fault')}:", *faults[:_MOST_LISTED]]))
-    say("Both databases are sound, and the ledger adds up.")
+    say("The databases are sound, and the ledger adds up.")

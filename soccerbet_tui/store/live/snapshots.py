@@ -124,8 +124,7 @@ def lines_over_time(
 
 
 def snapshots_token(prices: Database) -> int:
-    [(token,)] = prices.query("SELECT coalesce(max(snapshot_id), 0) FROM snapshots")
-    return int(token)
+    return prices.number("SELECT max(snapshot_id) FROM snapshots")
 
 
 def _pack(at: int, lines: Sequence[BookLine], dictionary: bytes) -> bytes:
