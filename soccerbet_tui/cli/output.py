@@ -139,7 +139,7 @@ def _readable(value: Any, kind: Kind) -> str:
 
 def _print_table(columns: Columns, rows: Iterable[OutputRow]) -> None:
     lines = ([_readable(row.get(name), kind) for name, kind in columns.items()] for row in rows)
-    table = TextTable(columns, lines, _room())
+    table = TextTable(columns, lines, room())
     for line in table.heading():
         click.secho(line, bold=True)
     sys.stdout.writelines(f"{line}\n" for line in table.body())
@@ -147,7 +147,7 @@ def _print_table(columns: Columns, rows: Iterable[OutputRow]) -> None:
         say(f"No room for {', '.join(table.left_out)}. Add `| less -S` to see all.")
 
 
-def _room() -> int:
+def room() -> int:
     """The terminal's width, or 0 for a pipe or a command that was given `--wide`."""
     context = click.get_current_context(silent=True)
     is_wide = context and context.params.get("wide")

@@ -1,7 +1,7 @@
 """`reproduce`: the published systems' figures beside ours."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import click
@@ -10,7 +10,7 @@ from soccerbet_tui.cli.clubs import print_clubs
 from soccerbet_tui.cli.columns import Kind, columns_of
 from soccerbet_tui.cli.context import pass_workspace
 from soccerbet_tui.cli.options import format_option
-from soccerbet_tui.cli.output import is_table, print_rows, progress_line, say
+from soccerbet_tui.cli.output import is_table, print_rows, progress_line, room, say
 from soccerbet_tui.services.reproduction.report import SYSTEMS, Figure, Reproduction, reproduce
 from soccerbet_tui.services.workspace import Workspace
 
@@ -61,18 +61,33 @@ def _flat_rows(system: str, findings: Reproduction) -> Iterator[Mapping[str, Any
 
 def _print_findings(system: str, findings: Reproduction) -> None:
     click.secho(SYSTEMS[system], bold=True, underline=True)
-    click.echo(f"{textwrap.fill(findings.method, _WIDTH)}\n")
-    lines = [_HEADER, *map(_worded, findings.figures)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for name, *numbers, note in lines:
-        cells = [name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), note]
-        click.secho("  ".join(cells).rstrip(), bold=name == _HEADER[0])
+    click.echo(f"{_wrapped(findings.method)}\n")
+    lines, notes = _table(findings.figures), {}
+    if 0 < room() < max(map(len, lines)):  # The notes go below it.
+        texts = dict.fromkeys(figure.note for figure in findings.figures if figure.note)
+        notes = {text: f"[{number}]" for number, text in enumerate(texts, 1)}
+        lines = _table([each._replace(note=notes.get(each.note, "")) for each in findings.figures])
+    click.secho(lines[0], bold=True)
+    click.echo("\n".join([*lines[1:], *(_wrapped(f"{n} {text}") for text, n in notes.items())]))
     if findings.clubs:
         click.echo()
         print_clubs(findings.clubs)
     if findings.lacks:
-        click.echo(f"\n{textwrap.fill(_lacking(findings), _WIDTH, break_on_hyphens=False)}")
+        click.echo(f"\n{_wrapped(_lacking(findings))}")
     click.echo()
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, min(room() or _WIDTH, _WIDTH), break_on_hyphens=False)
+
+
+def _table(figures: Sequence[Figure]) -> list[str]:
+    lines = [_HEADER, *map(_worded, figures)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), note]).rstrip()
+        for name, *numbers, note in lines
+    ]
 
 
 def _worded(figure: Figure) -> tuple[str, ...]:
@@ -84,7 +99,8 @@ def _worded(figure: Figure) -> tuple[str, ...]:
         published = f"{figure.published} to {figure.published_high}"
     elif figure.published_high:
         published += f" to {shown(figure.published_high)}"
-    note = "; ".join(filter(None, ["HINDSIGHT" * figure.hindsight, figure.note]))
+    gap = " " if figure.note.startswith("[") else "; "
+    note = gap.join(filter(None, ["HINDSIGHT" * figure.hindsight, figure.note]))
     return figure.name, published, shown(figure.ours), shown(figure.fair), note
 
 

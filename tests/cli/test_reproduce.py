@@ -3,9 +3,23 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from soccerbet_tui.cli import reproduce as command
 from soccerbet_tui.cli.main import cli
 from soccerbet_tui.services.files.importing import import_paths
+from soccerbet_tui.services.reproduction.report import Figure, Reproduction
 from soccerbet_tui.services.workspace import Workspace
+
+
+def test_notes_go_below_a_table_that_is_too_wide(run, monkeypatch):
+    note = "fair: squads were not known in time for any of these matches"
+    figures = [Figure(name, "score", 0.25, 0.26, 0.27, True, note=note) for name in "AB"]
+    findings = Reproduction("A long method. " * 9, figures)
+    monkeypatch.setattr(command, "reproduce", lambda *_: findings)
+    assert run("reproduce", "poisson").stdout.count(f"HINDSIGHT; {note}") == 2
+    monkeypatch.setattr(command, "room", lambda: 80)
+    text = run("reproduce", "poisson").stdout
+    assert max(map(len, text.splitlines())) <= 80
+    assert text.count("HINDSIGHT [1]") == 2 and f"\n[1] {note}\n" in text
 
 
 def test_with_no_files_it_gives_the_worked_example_and_names_what_it_lacks(run, rows):

@@ -40,7 +40,7 @@ def test_commands_fit_eighty_columns(workspace, run, monkeypatch, command):
     load_fixtures(workspace)
     place(workspace, ASHFORD)
     place(workspace, CORBY)
-    monkeypatch.setattr(output, "_room", lambda: 80)
+    monkeypatch.setattr(output, "room", lambda: 80)
     assert max(map(len, run(*command.split()).stdout.splitlines())) <= 80
 
 
@@ -48,7 +48,7 @@ def test_what_is_left_out_is_named_and_a_pipe_gets_it_all(workspace, run, monkey
     load_fixtures(workspace)
     monkeypatch.setenv("COLUMNS", "80")
     assert ASHFORD in run("matches").stdout
-    monkeypatch.setattr(output, "_room", lambda: 80)
+    monkeypatch.setattr(output, "room", lambda: 80)
     narrow = run("matches")
     assert "Ashford" in narrow.stdout and ASHFORD not in narrow.stdout
     assert "No room for season, match_id" in narrow.stderr
