@@ -50,6 +50,14 @@ async def test_a_column_of_bets_is_mapped_and_a_question_answered(workspace, tmp
     assert (count_bets(workspace), str(get_bet(workspace, 1).day)) == (1, "2026-02-03")
 
 
+async def test_a_missing_column_is_asked_for_in_the_screens_words(workspace, tmp_path):
+    text = "When,Match,Bet,Odds,Stake\n2026-03-02,Elm v Fir,home,2.1,10\n"
+    async with reading(workspace, tmp_path / "bets.csv", text) as user:
+        assert "the date. Press Enter on its heading. If the file lists matches" in said(user)
+        await user.press("enter", *"date", "enter")
+        assert user.line("Would add 1 bet")
+
+
 async def test_a_column_of_matches_is_mapped_and_remembered(workspace, tmp_path, rows):
     async with reading(workspace, tmp_path / "a.csv", RESULTS) as user:
         await choose(user, "Hosts of the day")

@@ -191,7 +191,7 @@ async def test_settings_are_checked_saved_and_take_effect(workspace):
         assert (user.app.theme, workspace.settings.theme) == ("light", "light")
         user.screen.preferences.go_to("min_edge")
         await user.press("enter", *"lots", "enter")
-        assert "is not a share" in user.text
+        assert "is not a share" in user.text and "min_edge" not in user.text
         await user.press("ctrl+u", *"9%", "enter")
         user.screen.preferences.go_to("odds_api_key")
         await user.press("enter", *KEY)
@@ -204,6 +204,21 @@ async def test_settings_are_checked_saved_and_take_effect(workspace):
         await user.press("x", "escape")
         assert workspace.settings.commissions == {}
         assert "No value in 3" in user.text
+
+
+async def test_leagues_are_ticked_and_a_models_options_listed(workspace):
+    store_weekend(workspace)
+    workspace.update_settings(leagues=("E0",))
+    async with opened(workspace, size=(80, 24)) as user:
+        await user.press("S")
+        user.screen.preferences.go_to("leagues")
+        await user.press("enter", "tab", "tab", "enter")
+        assert workspace.settings.leagues == ("E1",)
+        user.screen.preferences.go_to("model_options.poisson")
+        await user.press("enter")
+        assert user.line("Defaults: days=365")
+        await user.press(*"days=200", "enter")
+        assert workspace.settings.model_options == {"poisson": {"days": "200"}}
 
 
 async def test_a_key_can_be_remapped_but_not_onto_another(workspace):

@@ -44,11 +44,17 @@ _BETS = [
     Column("Profit", right=True),
 ]
 _ROWS_SHOWN = 300
+_NOT_READ = f"'{mapping.NOT_READ}'"
 # The messages name the command line's options, which are rows of the list on the left here.
 _OPTIONS = {
+    r"Name it with --column .*, or pass --column stake= if it lists matches": (
+        f"Press Enter on its heading. If the file lists matches, set its stake to {_NOT_READ}"
+    ),
+    r"leave it out with --column \w+=": f"set it to {_NOT_READ}.",
     r"--column \w+=(HEADING)?": "Enter on its heading",
     r"--word \S+": "'Explain a word'",
     r"Pass --dates (\w+)-first": r"Choose \1 first under Options",
+    r"pass --league": "name it under Options",
     r"--(dates|league|account|timezone|known-from)( [A-Z]+\b)?": r"'\1' under Options",
     r"pass --as-model NAME": "give a name under Options, As model",
     r"`undo`": "The u key",
@@ -203,6 +209,9 @@ class ImportScreen(Dialog[ImportReport]):
             self._show(_describe(file), [Row(_IMPORT, [Span("Import", "accent")])])
         else:
             self._show(_describe(file))
+            if unread := [column.heading for column in preview.columns if not column.field]:
+                self.reading.go_to(unread[0])
+                self.set_focus(self.reading)
 
     def _import_previewed(self) -> None:
         if preview := self._preview:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from soccerbet_tui.services.ledger.position import Position
 
 _NARROW = 28
+_WIDE = 48  # Below this, a short selection leaves its room to the match.
 
 
 class BankrollPane(Pane):
@@ -105,7 +106,7 @@ def _columns(width: int) -> list[Column]:
     return [
         Column(right=True, drop=5),
         Column(shrink=6, grow=True, wants=22 if width >= _NARROW else 12),
-        Column(shrink=9, wants=16, drop=int(width < _NARROW)),
+        Column(right=width < _WIDE, shrink=9, wants=16, drop=int(width < _NARROW)),
         Column(right=True, drop=4),
         Column(right=True, drop=3),
         Column(drop=6),

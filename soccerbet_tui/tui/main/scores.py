@@ -5,7 +5,7 @@ from textual.geometry import Size
 from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.probability.grid import ScoreGrid
 from soccerbet_tui.tui.kit.columns import Column, Row, note
-from soccerbet_tui.tui.kit.spans import Span, fit
+from soccerbet_tui.tui.kit.spans import Span, fit, fitting
 
 COLUMNS = [Column()]
 
@@ -28,7 +28,8 @@ def score_rows(match: Match, grid: ScoreGrid, room: Size) -> list[Row]:
     real = match.score and (min(match.score[0], down - 1), min(match.score[1], across - 1))
 
     axes = [Span(f"↓ {match.home}", "home"), Span(f"  → {match.away}", "away")]
-    rows = [note(fit([*axes, Span("  chance, %", "muted")], room.width - 2))]
+    heading = fitting([(axes, 0), (Span("chance, %", "muted"), 1)], room.width - 2, "  ")
+    rows = [note(fit(heading, room.width - 2))]
     tops = (Span(f"{_goals(away, across):>3} ".center(width), "away") for away in range(across))
     rows.append(Row("away", [[Span(" " * _LABEL), *tops]]))
     for home, chances in enumerate(cells):

@@ -31,7 +31,7 @@ SECTIONS = {
         Setting("timezone", "Time zone", "For kick-offs, such as Europe/London.", "this machine's"),
     ],
     "Value": [
-        Setting("leagues", "Leagues followed", "Codes or names, with commas between."),
+        Setting("leagues", "Leagues followed", "Those that are downloaded and searched for value."),
         Setting("model", "Model", "The forecast behind every edge."),
         Setting("min_edge", "Minimum edge", "A price needs more than this to be value or a lead."),
         Setting("max_odds", "Longest odds", "Longer prices are never suggested."),
@@ -82,7 +82,7 @@ SECTIONS = {
         Setting("alert_urls", "Alert addresses", "For apprise, such as ntfy://topic. Never shown."),
     ],
     "Model options": [
-        Setting(f"model_options.{name}", name, f"{info.summary}. Write a=1, b=2.", "defaults")
+        Setting(f"model_options.{name}", name, f"{info.summary}.", "defaults")
         for name, info in MODELS.items()
     ],
 }

@@ -1,5 +1,6 @@
 """The settings screen: preferences, bookmakers and keys."""
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
@@ -11,7 +12,7 @@ from soccerbet_tui.core.errors import UserError
 from soccerbet_tui.core.prices.books import IN_THE_FEED, NAMED, REFERENCES, book_key, book_title
 from soccerbet_tui.core.settings.settings import SECRETS
 from soccerbet_tui.core.settings.values import read_setting
-from soccerbet_tui.services.forecasts.available import all_models
+from soccerbet_tui.models.catalogue import MODELS, ModelInfo
 from soccerbet_tui.services.preferences import (
     CurrencyInUse,
     change_setting,
@@ -28,6 +29,8 @@ from soccerbet_tui.tui.kit.rows import RowList
 from soccerbet_tui.tui.kit.screen import BaseScreen
 from soccerbet_tui.tui.kit.spans import Span
 from soccerbet_tui.tui.kit.widgets import Pane, TextView
+from soccerbet_tui.tui.main.choosers import model_picker
+from soccerbet_tui.tui.setup import leagues
 from soccerbet_tui.tui.setup.polymarket import offer_polymarket
 from soccerbet_tui.tui.setup.setting_list import SECTIONS, SETTINGS, SHARES, Setting
 
@@ -105,12 +108,13 @@ class SettingsScreen(BaseScreen):
         elif self.focused is self.keys:
             binding = keymap.remappable()[str(self.keys.key)]
             shown = " ".join(map(keymap.typed_name, keymap.keys_of(binding, self._keymap)))
-            field = Field("value", "Keys", shown, placeholder="x, or several: x f5 ctrl+b")
-            self._edit(keymap.describe(binding), field, partial(self._remap, binding))
+            how = "Type a key's name, or several with spaces between: x f5 ctrl+b."
+            field = Field("value", "Keys", shown)
+            self._edit(keymap.describe(binding), field, partial(self._remap, binding), how)
         elif isinstance(book := self.books.key, str):
             rate = _share(self.workspace.settings.commission(book))
-            field = Field("value", "Commission", rate, placeholder="on net winnings, such as 2%")
-            self._edit(book_title(book), field, partial(self._set_commission, book))
+            field, how = Field("value", "Commission", rate), "On net winnings, such as 2%."
+            self._edit(book_title(book), field, partial(self._set_commission, book), how)
         else:
             self._edit("Another bookmaker", Field("value", "Name"), self._add_book)
 
@@ -177,12 +181,23 @@ class SettingsScreen(BaseScreen):
 
     def _change_setting(self, setting: Setting) -> None:
         def save(text: str) -> None:
-            self._apply(partial(change_setting, self.workspace, setting.name, text))
+            try:
+                self._apply(partial(change_setting, self.workspace, setting.name, text))
+            except UserError as error:  # It starts with the setting's name in the file.
+                named = f"{setting.name.partition('.')[0]}: "
+                raise UserError(str(error).removeprefix(named)) from None
 
-        offered = all_models(self.workspace) if setting.name == "model" else setting.choices
-        text, choices = self._text(setting), list(offered)
+        text, choices = self._text(setting), list(setting.choices)
         if setting.name == "polymarket" and text == "false":
             offer_polymarket(self, self.app.data_changed)
+        elif setting.name == "model":
+            self.app.ask(model_picker(self.workspace), save)
+        elif setting.name == "leagues":
+            rows, followed = leagues.league_rows(self.workspace), self.workspace.settings.leagues
+            picker = Picker(setting.label, rows, leagues.COLUMNS, ticked=followed)
+            self.app.ask(picker, lambda codes: save(", ".join(codes)))
+        elif model := MODELS.get(setting.name.partition(".")[2]):
+            self.app.ask(_OptionsForm(model, text, save))
         elif len(choices) > _STEPPED:
             rows = [Row(choice, [choice]) for choice in choices]
             self.app.ask(Picker(setting.label, rows, current=text), save)
@@ -228,6 +243,30 @@ class SettingsScreen(BaseScreen):
     def _forget(self, table: str, key: object) -> None:
         entries = getattr(self.workspace.settings, table).items()
         self.workspace.update_settings(**{table: {k: v for k, v in entries if k != key}})
+
+
+class _OptionsForm(Form[object]):
+    """It lists a model's options once the model has been loaded."""
+
+    def __init__(self, model: ModelInfo, text: str, save: Callable[[str], object]) -> None:
+        field = Field("value", "Options", text, placeholder="name=value, with commas between")
+        title = f"Options of {model.name}"
+        super().__init__(title, [field], lambda values: [save(values["value"])], intro=["…"])
+        self._model = model
+
+    def on_mount(self) -> None:
+        show = self.query_one(".intro", TextView).show
+        self.jobs.start("defaults", lambda _: _defaults(self._model), show)
+
+
+def _defaults(model: ModelInfo) -> Span:
+    options = inspect.signature(type(model.build())).parameters.values()
+    listed = ", ".join(f"{each.name}={_as_typed(each.default)}" for each in options)
+    return Span(f"Defaults: {listed}" if listed else "It has no options.", "muted")
+
+
+def _as_typed(value: object) -> str:
+    return " ".join(value) if isinstance(value, tuple) else str(value).lower()
 
 
 def _share(rate: float) -> str:
