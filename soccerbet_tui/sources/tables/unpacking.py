@@ -1,5 +1,6 @@
 """A file's bytes as rows of text, whether it is CSV, a workbook or a zip of either."""
 
+import codecs
 import csv
 import io
 import logging
@@ -28,6 +29,7 @@ ROWS_BELOW = 5  # This many rows below one bear on whether it is the header.
 _DELIMITERS = ",;\t|"
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)
 _WORD = re.compile(r"[^\W\d_]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _OPENING = 4096
@@ -53,6 +55,10 @@ def read_file(path: Path) -> bytes:
 def decode(raw: bytes) -> str:
     with suppress(UnicodeDecodeError):
         return raw.decode("utf-8-sig")
+    # Many season files are cp1252, and loading bs4 takes as long as reading twenty of them.
+    if not raw.startswith(_BYTE_ORDER_MARKS):
+        with suppress(UnicodeDecodeError):
+            return raw.decode("cp1252")
     from bs4 import UnicodeDammit
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would write over the screen.
