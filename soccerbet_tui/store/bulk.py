@@ -8,7 +8,7 @@ from typing import Any
 from soccerbet_tui.core.columns import Fields
 from soccerbet_tui.store.database import Database
 
-_ROWS_A_STATEMENT = 32
+_ROWS_A_STATEMENT = (32, 4, 1)
 _LONGEST_LOG = 4_000  # Pages. The writer then checkpoints too, so that the log starts again.
 
 # These change no value. Without them, sqlite3 searches for an adapter for each one that it binds,
@@ -52,7 +52,7 @@ def insert_columns(connection: sqlite3.Connection, table: str, columns: Fields) 
         f" SELECT {'?, ' * len(shared)}* FROM"
     )
     marks, common, done = f"({', '.join('?' * width)})", [*shared.values()], 0
-    for rows in (_ROWS_A_STATEMENT, 1):
+    for rows in _ROWS_A_STATEMENT:
         step = rows * width
         starts = range(done, len(cells) - step + 1, step)
         connection.executemany(

@@ -8,6 +8,9 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from soccerbet_tui.core.clock import from_epoch
 from soccerbet_tui.core.columns import Fields, map_distinct, take, to_columns
 from soccerbet_tui.core.competitions import cutoff
@@ -89,13 +92,13 @@ def _columns(league: str, season: str, meetings: Iterable[Meeting]) -> Fields:
     unconfirmed = [1 if flag else 0 for flag in met["unconfirmed"]]
     neutral = [flag or 0 for flag in facts["neutral"]]
     marked = zip(zip(*content.values(), strict=True), early, closing, strict=True)
-    terms = zip(_checksums(marked, tie), unconfirmed, neutral, strict=True)
+    fingerprints = _hashes(marked, tie) + np.array(unconfirmed, int) + 2 * np.array(neutral, int)
     return {
         **content,
         **tie,
         "early_id": _prices_ids(met["early_from"], early, 0),
         "closing_id": _prices_ids(met["closing_from"], closing, 1),
-        "fingerprint": [crc * _MIXER % _MODULUS + low + 2 * high for crc, low, high in terms],
+        "fingerprint": fingerprints.tolist(),
         "unconfirmed": unconfirmed,
         "neutral": neutral,
         "referee": facts["referee"],
@@ -109,12 +112,13 @@ def _prices_ids(
     return [None if checksum is None else 2 * report_id + closing for report_id, checksum in pairs]
 
 
-def _checksums(marked: Iterable[tuple[Any, ...]], tie: Fields) -> Iterable[int]:
+def _hashes(marked: Iterable[tuple[Any, ...]], tie: Fields) -> NDArray[np.int64]:
     if any(map(any, tie.values())):
         pairs = zip(marked, zip(*tie.values(), strict=True), strict=True)
         marked = ((*marks, extras) if any(extras) else marks for marks, extras in pairs)
     # Version 2 writes equal values alike, whether or not they are the same object.
-    return map(zlib.crc32, map(marshal.dumps, marked, repeat(2)))
+    crcs = np.fromiter(map(zlib.crc32, map(marshal.dumps, marked, repeat(2))), np.uint64)
+    return (crcs * _MIXER % _MODULUS).astype(np.int64)
 
 
 @lru_cache(maxsize=16_384)

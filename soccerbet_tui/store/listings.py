@@ -1,8 +1,9 @@
 """A listing in the cache's own terms. Packing needs no database, so any process can do it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
-from itertools import compress
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from soccerbet_tui.core.competitions.statistics import (
     STATISTICS,
     UNKNOWN,
 )
+from soccerbet_tui.core.identity.editions import Key
 from soccerbet_tui.core.identity.reports import Listing, MatchReport, Source
 from soccerbet_tui.store.prices import PackedPrices, pack_prices
 
@@ -24,8 +26,8 @@ class PackedListing(NamedTuple):
     source: Source
     spans: dict[str, tuple[int, int]]  # Each league's first and last days.
     latest: int  # The day of its last result, or with no result, of its last match.
-    leagues: Sequence[str]  # These and the rest go row for row.
-    seasons: Sequence[str]
+    rows: dict[str, list[int]]  # Each league's, with one row for a match that is listed twice.
+    seasons: Sequence[str]  # These and the rest go row for row.
     facts: Fields  # The fields of `StoredReport` that do not depend on what is stored.
     early: PackedPrices
     closing: PackedPrices
@@ -58,12 +60,22 @@ def _pack(listing: Listing) -> PackedListing:
         listing.source,
         {code: (min(each), max(each)) for code, each in days_of.items()},
         max(compress(days, said["score"]), default=max(days)),
-        leagues,
+        _rows_by_league(leagues, facts),
         said["season"],
         facts,
         pack_prices(listing.early, len(days)),
         pack_prices(listing.closing, len(days)),
     )
+
+
+def _rows_by_league(leagues: Sequence[str], facts: Fields) -> dict[str, list[int]]:
+    """Of a match's rows, the last that has a score counts, or else the first."""
+    keys = zip(facts["day"], facts["home"], facts["away"], strict=True)
+    rows: dict[str, dict[Key, int]] = defaultdict(dict)
+    for row, league, key, goals in zip(count(), leagues, keys, facts["home_goals"], strict=False):
+        if goals is not None or key not in rows[league]:
+            rows[league][key] = row
+    return {league: list(own.values()) for league, own in rows.items()}
 
 
 def _pack_statistics(listing: Listing) -> list[bytes | None]:

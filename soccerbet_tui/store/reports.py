@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from soccerbet_tui.core.columns import from_columns, to_columns
 from soccerbet_tui.core.competitions import seasons
-from soccerbet_tui.core.identity.editions import REDATED_DAYS, Key, revise
+from soccerbet_tui.core.identity.editions import REDATED_DAYS, revise
 from soccerbet_tui.core.identity.reports import Source, StoredReport
 from soccerbet_tui.store import imported_files
 from soccerbet_tui.store.bulk import insert_columns
@@ -47,8 +47,8 @@ class Reports:
         self._revised: set[str] = set()
 
     def add(self, listing: PackedListing) -> None:
-        facts, first_id = listing.facts, self._last_id + 1
-        self._last_id += len(listing.leagues)
+        first_id = self._last_id + 1
+        self._last_id += len(listing.seasons)
         early, closing = (coded_prices(self._cache, x) for x in (listing.early, listing.closing))
         reports = from_columns(
             StoredReport,
@@ -57,16 +57,11 @@ class Reports:
             edition=repeat(self._edition(listing)),
             early_checksum=[zlib.crc32(lines) if lines else None for lines in early],
             closing_checksum=[zlib.crc32(lines) if lines else None for lines in closing],
-            **facts,
+            **listing.facts,
         )
-        keys = zip(facts["day"], facts["home"], facts["away"], strict=True)
-        by_league: dict[str, dict[Key, StoredReport]] = defaultdict(dict)
-        for league, key, report in zip(listing.leagues, keys, reports, strict=True):
-            if report.home_goals is not None or key not in by_league[league]:
-                by_league[league][key] = report
         incoming = _Incoming(listing.source, first_id, listing.seasons, (early, closing))
-        for league, listed in by_league.items():
-            self._apply(league, listing.spans[league], listed, incoming)
+        for league, rows in listing.rows.items():
+            self._apply(league, listing.spans[league], [reports[row] for row in rows], incoming)
 
     def finish(self) -> set[LeagueSeason]:
         """The seasons whose matches must be derived again."""
@@ -106,7 +101,7 @@ class Reports:
         self,
         league: str,
         span: tuple[int, int],
-        listed: dict[Key, StoredReport],
+        new: list[StoredReport],
         incoming: _Incoming,
     ) -> None:
         rows = self._cache.query(
@@ -114,6 +109,10 @@ class Reports:
             " WHERE league = ? AND day BETWEEN ? AND ? AND source = ?",
             (league, span[0] - REDATED_DAYS, span[1] + REDATED_DAYS, int(incoming.source)),
         )
+        if not rows:
+            self._insert_new(league, new, incoming)
+            return
+        listed = {report.key: report for report in new}
         placed = {StoredReport._make(facts): (season, stated) for season, stated, *facts in rows}
         places = {report.report_id: place for report, place in placed.items()}
         added, restated, withdrawn = revise({report.key: report for report in placed}, listed)
@@ -153,13 +152,14 @@ class Reports:
 
     def _insert_new(self, league: str, reports: list[StoredReport], incoming: _Incoming) -> None:
         rows = [report.report_id - incoming.first_id for report in reports]
-        stated = [incoming.seasons[row] for row in rows]
-        # `finish` has the last word on these, but it is slow to move a report.
-        loose = Counter(r.day for r, season in zip(reports, stated, strict=True) if not season)
-        likely = self._seasons_on(league, loose)
         by_place = defaultdict(list)
-        for report, season in zip(reports, stated, strict=True):
-            by_place[(season, 1) if season else (likely[report.day], 0)].append(report)
+        for report, row in zip(reports, rows, strict=True):
+            by_place[incoming.seasons[row], 1].append(report)
+        # `finish` has the last word on those with no season, but it is slow to move a report.
+        loose = by_place.pop(("", 1), [])
+        likely = self._seasons_on(league, Counter(report.day for report in loose))
+        for report in loose:
+            by_place[likely[report.day], 0].append(report)
         for (season, is_stated), its_reports in by_place.items():
             self._insert(league, season, is_stated, its_reports)
             self._added[league, season] += its_reports

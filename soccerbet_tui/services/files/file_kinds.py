@@ -12,7 +12,6 @@ from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.services.files import extra_files, match_files
 from soccerbet_tui.services.files.imported import FileOutcome, ImportReport
-from soccerbet_tui.services.ledger.history_import import import_history
 from soccerbet_tui.services.mappings import with_remembered
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.sources.feeds import cup_text, internationals, openfootball
@@ -139,6 +138,8 @@ def _import_history(
     report: ImportReport,
     progress: Progress,
 ) -> FileOutcome:
+    from soccerbet_tui.services.ledger.history_import import import_history
+
     history = import_history(workspace, name, raw, options, progress)
     report.histories.append(history)
     kind = f"a bet history (read as {history.taken_for})"

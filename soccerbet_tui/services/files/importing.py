@@ -160,7 +160,7 @@ class _Import:
 
     def queue(self, digest: str, listings: list[PackedListing]) -> None:
         self._queued.append((digest, listings))
-        self._queued_matches += sum(len(listing.leagues) for listing in listings)
+        self._queued_matches += sum(len(listing.seasons) for listing in listings)
         self._leagues |= {code: None for listing in listings for code in listing.spans}
 
     def _attempt(self, file: _File, work: Callable[[], FileOutcome | None]) -> None:
