@@ -27,7 +27,7 @@ from soccerbet_tui.cli.output import (
 from soccerbet_tui.core.markets.selections import Selection, joined, parse_selections
 from soccerbet_tui.core.progress import Progress
 from soccerbet_tui.services.clubs.leagues import resolve_leagues
-from soccerbet_tui.services.forecasts.history import forecast_range, matches_of
+from soccerbet_tui.services.forecasts.figures import past_figures, result_chances
 from soccerbet_tui.services.lab.trials import Trial, parse_options
 from soccerbet_tui.services.workspace import Workspace
 
@@ -72,14 +72,10 @@ def forecast_command(
 
 
 def _results(workspace: Workspace, trial: Trial, progress: Progress) -> _Report:
-    span = trial.leagues, trial.first, trial.last
-    table, forecasts = forecast_range(
-        workspace, trial.model, *span, trial.options, progress, with_prices=False
-    )
-    matches = matches_of(workspace, table[forecasts.covered])
+    figures = past_figures(workspace, trial, result_chances, progress)
     return MATCH_COLUMNS | RESULT_COLUMNS, (
         match_row(match) | dict(zip(RESULT_COLUMNS, result, strict=True))
-        for match, result in zip(matches, forecasts.result[forecasts.covered].tolist(), strict=True)
+        for match, result in figures.by_match(workspace)
     )
 
 
@@ -90,16 +86,15 @@ def _selections(
     calibration: bool,
     progress: Progress,
 ) -> _Report:
-    from soccerbet_tui.services.lab.backtest import replay_model
     from soccerbet_tui.services.lab.selections import calibrations, past_forecasts
 
-    replay = replay_model(workspace, trial, progress)
     if calibration:
-        records = zip(map(joined, picks), calibrations(replay, picks), strict=True)
+        bands = calibrations(workspace, trial, picks, progress)
+        records = zip(map(joined, picks), bands, strict=True)
         return BAND_COLUMNS, (
             {"selection": name, **band._asdict()} for name, each in records for band in each
         )
     return SELECTION_COLUMNS, (
         match_row(match) | {"selection": name, "probability": probability}
-        for match, name, probability in past_forecasts(replay, picks)
+        for match, name, probability in past_forecasts(workspace, trial, picks, progress)
     )

@@ -39,9 +39,11 @@ class Bets:
         return Bets(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     @classmethod
-    def joined(cls, parts: Sequence["Bets"]) -> "Bets":
-        """End to end, and so no longer in date order."""
-        return cls(*(np.concatenate([getattr(p, c.name) for p in parts]) for c in fields(cls)))
+    def merged(cls, parts: Sequence["Bets"], places: Sequence[Ints]) -> "Bets":
+        """Several tables' bets as one table's, given where each table's rows have gone."""
+        moved = [replace(p, row=rows[p.row]) for p, rows in zip(parts, places, strict=True)]
+        bets = cls(*(np.concatenate([getattr(p, c.name) for p in moved]) for c in fields(cls)))
+        return bets[np.argsort(bets.row, kind="stable")]
 
     def selection(self, index: int) -> Selection:
         return _selection(self.market[index], self.line[index], self.side[index])

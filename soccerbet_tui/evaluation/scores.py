@@ -1,7 +1,6 @@
 """How good 1X2 forecasts were. Lower is better in every score."""
 
-from collections.abc import Mapping
-from functools import reduce
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -26,22 +25,31 @@ class Scores(NamedTuple):
 
 def score(probabilities: Floats, table: MatchTable) -> Scores:
     """Over the played matches whose row of probabilities is not NaN."""
+    return mean_scores(match_scores(probabilities, table))
+
+
+def match_scores(probabilities: Floats, table: MatchTable) -> Floats:
+    """Each match's four scores. NaN if it is unplayed or not covered."""
+    scores = np.full((len(table), 4), np.nan)
     rows = table.played & ~np.isnan(probabilities[:, 0])
-    if not rows.any():
-        return Scores()
     forecast, table = probabilities[rows], table[rows]
     logs = np.log(np.maximum(forecast, _LEAST))
     happened = np.eye(3)[table.results]
     errors = forecast - happened
     closing = table.closing.priced_results()
-    divergence = (closing * (np.log(np.maximum(closing, _LEAST)) - logs)).sum(axis=1)
-    return Scores(
-        len(table),
-        log_loss=float(-(logs * happened).sum(axis=1).mean()),
-        rps=float((errors.cumsum(axis=1)[:, :2] ** 2).mean()),
-        brier=float((errors**2).sum(axis=1).mean()),
-        distance=None if np.isnan(divergence).all() else float(np.nanmean(divergence)),
+    terms = (
+        -logs * happened,
+        errors.cumsum(axis=1)[:, :2] ** 2 / 2,
+        errors**2,
+        closing * (np.log(np.maximum(closing, _LEAST)) - logs),
     )
+    scores[rows] = np.column_stack([each.sum(axis=1) for each in terms])
+    return scores
+
+
+def mean_scores(by_match: Floats) -> Scores:
+    known = [column[~np.isnan(column)] for column in by_match.T]
+    return Scores(len(known[0]), *(float(each.mean()) if len(each) else None for each in known))
 
 
 def beside_the_market(name: str, forecasts: Forecasts, table: MatchTable) -> dict[str, Floats]:
@@ -54,10 +62,16 @@ def beside_the_market(name: str, forecasts: Forecasts, table: MatchTable) -> dic
     return found
 
 
+def shared_rows(columns: Iterable[Floats]) -> NDArray[np.bool_]:
+    """The rows that none leaves NaN. One that has no rows does not hold the others back."""
+    covered = [~np.isnan(each[:, 0]) for each in columns]
+    return np.asarray(np.all([rows for rows in covered if rows.any()] or covered, axis=0))
+
+
 def shared_matches(probabilities: Mapping[str, Floats], table: MatchTable) -> NDArray[np.bool_]:
-    """The played matches that all cover. One that covers none does not hold the others back."""
-    covered = [table.played & ~np.isnan(each[:, 0]) for each in probabilities.values()]
-    return reduce(np.logical_and, (rows for rows in covered if rows.any()), table.played)
+    """The played matches that all cover."""
+    played = table.played[:, None]
+    return shared_rows(np.where(played, each, np.nan) for each in probabilities.values())
 
 
 def score_together(probabilities: Mapping[str, Floats], table: MatchTable) -> dict[str, Scores]:

@@ -60,10 +60,14 @@ def random_builders(count, seed):
     return builders
 
 
+def chances(replay, picks):
+    return past_probabilities(picks, replay.workspace, replay.table, replay.forecasts).T
+
+
 def print_log_losses(replay, facts):
     print("| Market | Matches | Log loss |\n|---|--:|--:|")
     picks = [parse_selections(text) for texts in MARKETS.values() for text in texts]
-    priced = iter(zip(picks, past_probabilities(replay, picks), strict=True))
+    priced = iter(zip(picks, chances(replay, picks), strict=True))
     for name, texts in MARKETS.items():
         sides = [next(priced) for _ in texts]
         losses = -np.log(sum(chance * outcomes(facts, legs)[0] for legs, chance in sides))
@@ -74,7 +78,7 @@ def print_builders(replay, facts, builders):
     print("\n| Selections | Priced | Came in | Ratio | Standard errors |\n|---|--:|--:|--:|--:|")
     picks = [*map(parse_selections, PAIRS), *builders]
     passed = []
-    for legs, chance in zip(picks, past_probabilities(replay, picks), strict=True):
+    for legs, chance in zip(picks, chances(replay, picks), strict=True):
         won, lost = outcomes(facts, legs)
         rows = (won + lost > 0) & np.isfinite(chance)
         priced, seen = chance[rows].mean(), won[rows].mean()
@@ -183,7 +187,7 @@ def main():
     workspace = Workspace(given.data_dir)
     dates = TUNING if given.fit else (FIRST, LAST)
     replay = replay_model(workspace, Trial(LEAGUES, *dates, "blend"))
-    facts = past_facts(replay)
+    facts = past_facts(workspace, replay.table)
     if given.fit:
         print_fit(replay, facts)
     else:

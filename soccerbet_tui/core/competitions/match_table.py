@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,8 +43,7 @@ class MatchTable:
         def joined(name: str) -> NDArray[Any]:
             return np.concatenate([getattr(part, name) for part in parts])
 
-        order = np.lexsort((joined("match_id"), np.nan_to_num(joined("kickoff")), joined("day")))
-        places = np.split(np.argsort(order), np.cumsum([len(part) for part in parts])[:-1])
+        order, places = merge_order(parts)
         leagues: dict[str, int] = {}
         clubs: dict[tuple[str, str], int] = {}
         league = [_numbered(leagues, part.leagues)[part.league] for part in parts]
@@ -136,6 +135,25 @@ class MatchTable:
             shots_on_target=unknown,
             xg=unknown,
         )
+
+
+class Dated(Protocol):
+    """Columns that say when matches are played."""
+
+    @property
+    def match_id(self) -> NDArray[np.object_]: ...
+    @property
+    def day(self) -> NDArray[np.intp]: ...
+    @property
+    def kickoff(self) -> Floats | None: ...
+
+
+def merge_order(parts: Sequence[Dated]) -> tuple[NDArray[np.intp], list[NDArray[np.intp]]]:
+    """What puts their rows, end to end, in the store's order, and where each one's rows go."""
+    columns: list[Any] = [(part.match_id, part.kickoff, part.day) for part in parts]
+    match_id, kickoff, day = map(np.concatenate, zip(*columns, strict=True))
+    order = np.lexsort((match_id, np.nan_to_num(kickoff), day))
+    return order, np.split(np.argsort(order), np.cumsum([len(part.day) for part in parts])[:-1])
 
 
 def _numbered(numbers: dict[Key, int], keys: Iterable[Key]) -> NDArray[np.intp]:

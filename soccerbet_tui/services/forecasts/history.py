@@ -44,25 +44,21 @@ def forecast_range(
     last: date | None,
     options: Mapping[str, str] | None = None,
     progress: Progress = silent,
-    with_prices: bool = True,
 ) -> tuple[MatchTable, Forecasts]:
-    """The matches of these dates and their forecasts, each from what was known at its cut-off.
-
-    Without `with_prices`, the table has the market's readings only if the model needs them.
-    """
+    """The matches of these dates and their forecasts, each from what was known at its cut-off."""
     choice = choose_model(workspace, model, options)
     parts = [
-        Part(Task(forecast_span, choice, span, with_prices=with_prices), span.matches)
+        Part(Task(forecast_span, choice, span), span.matches)
         for span in spans_for(workspace, choice, leagues, first, last)
     ]
     return in_date_order(share(workspace, parts, progress, "Forecasting"))[:2]
 
 
-def matches_of(workspace: Workspace, table: MatchTable) -> list[Match]:
-    """Row for row with the table."""
-    by_id = matches_by_id(workspace.cache, workspace.clock, table.match_id)
+def matches_of(workspace: Workspace, match_ids: Collection[str]) -> list[Match]:
+    """In the same order."""
+    by_id = matches_by_id(workspace.cache, workspace.clock, match_ids)
     try:
-        return [by_id[match_id] for match_id in table.match_id]
+        return [by_id[match_id] for match_id in match_ids]
     except KeyError:
         raise UserError("The stored matches changed meanwhile. Run it again.") from None
 
@@ -97,7 +93,10 @@ def forecast_span(
     with_prices: bool = True,
     only_priced: bool = False,
 ) -> tuple[MatchTable, Forecasts]:
-    """With `only_priced`, a season that has no believable early price is left blank."""
+    """Without `with_prices`, the table has the market's readings only if the model needs them.
+
+    With `only_priced`, a season that has no believable early price is left blank.
+    """
     table = load_for_model(workspace, choice, span.leagues, span.first, span.last, with_prices)
     wanted = table.in_leagues(span.leagues) & (table.day >= span.first.toordinal())
     wanted &= (table.season >= span.years.start) & (table.season < span.years.stop)

@@ -87,7 +87,7 @@ class Replay:
 
     @cached_property
     def matches(self) -> list[Match]:
-        return matches_of(self.workspace, self.table)
+        return matches_of(self.workspace, self.table.match_id)
 
     @cached_property
     def settings(self) -> Settings:

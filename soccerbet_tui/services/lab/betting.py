@@ -84,7 +84,6 @@ def _pick(
 
 def _joined(parts: Sequence[_Picks]) -> _Picks:
     table, forecasts, places = in_date_order([(part.table, part.forecasts) for part in parts])
-    moved = zip(parts, places, strict=True)
-    bets = Bets.joined([replace(part.bets, row=rows[part.bets.row]) for part, rows in moved])
+    bets = Bets.merged([part.bets for part in parts], places)
     coverage = Coverage.joined([part.coverage for part in parts])
-    return _Picks(table, forecasts, bets[np.argsort(bets.row, kind="stable")], coverage)
+    return _Picks(table, forecasts, bets, coverage)

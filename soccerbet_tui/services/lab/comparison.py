@@ -3,22 +3,29 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
-
-import numpy as np
 
 from soccerbet_tui.core.errors import PluginError, UserError
 from soccerbet_tui.core.markets.registry import Market
-from soccerbet_tui.core.probability.forecasts import Forecasts
+from soccerbet_tui.core.probability.forecasts import Floats
 from soccerbet_tui.core.progress import Progress, silent, step_of
-from soccerbet_tui.evaluation.scores import Scores, score_together, shared_matches
+from soccerbet_tui.evaluation.placed_bets import Bets
+from soccerbet_tui.evaluation.scores import Scores, match_scores, mean_scores, shared_rows
 from soccerbet_tui.evaluation.strategy import Strategy
-from soccerbet_tui.evaluation.summary import Summary
+from soccerbet_tui.evaluation.summary import Summary, summarise
 from soccerbet_tui.services.forecasts.available import all_models, plugin_faults
-from soccerbet_tui.services.lab.backtest import Replay, bet_on, replay_model
+from soccerbet_tui.services.forecasts.figures import Figures
+from soccerbet_tui.services.forecasts.history import forecast_span, spans_for
+from soccerbet_tui.services.forecasts.model_choice import ModelChoice, choose_model
+from soccerbet_tui.services.forecasts.spans import HistoryPart
+from soccerbet_tui.services.lab.backtest import Replay, bet_on
 from soccerbet_tui.services.lab.trials import Trial
+from soccerbet_tui.services.worker.sharing import Part, share
+from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
-from soccerbet_tui.store.tables import load_prices
+from soccerbet_tui.store.saved import fingerprint
+from soccerbet_tui.store.tables import load_screened
 
 
 class RankedModel(NamedTuple):
@@ -32,6 +39,15 @@ class ModelComparison(NamedTuple):
     remarks: list[str]  # On the user's own models.
 
 
+class _Scored(NamedTuple):
+    """All that is kept of one model's replay."""
+
+    matches: str  # A fingerprint of which they are.
+    scores: Floats
+    bets: Bets
+    remarks: list[str]
+
+
 def compare_models(
     workspace: Workspace, trial: Trial, models: Sequence[str] = (), progress: Progress = silent
 ) -> ModelComparison:
@@ -41,32 +57,52 @@ def compare_models(
     """
     usual = (name for name, info in all_models(workspace).items() if not info.slow)
     names, remarks = list(dict.fromkeys(models or usual)), list(plugin_faults().values())
-    replays: dict[str, Replay] = {}
+    tips = replace(trial, strategy=Strategy(markets=(Market.RESULT,), prices=trial.strategy.prices))
+    scored: dict[str, _Scored] = {}
     for place, name in enumerate(names):
-        report = step_of(progress, place, len(names), name)
-        report(0, 1, name)
-        options = trial.options if name == trial.model else {}
+        choice = choose_model(workspace, name, trial.options if name == trial.model else {})
         try:
-            own = replace(trial, model=name, options=options)
-            replays[name] = replay_model(workspace, own, report)
+            scored[name] = _score(
+                workspace, tips, choice, step_of(progress, place, len(names), name)
+            )
         except PluginError as error:
             remarks.append(str(error))
-    if not replays:
+    if not scored:
         raise UserError(" ".join(remarks))
-    table = next(iter(replays.values())).table
-    if not all(np.array_equal(each.table.match_id, table.match_id) for each in replays.values()):
+    if len({each.matches for each in scored.values()}) > 1:
         raise UserError("The stored matches changed meanwhile. Run it again.")
 
-    probabilities = {name: each.forecasts.result for name, each in replays.items()}
-    scores, shared = score_together(probabilities, table), shared_matches(probabilities, table)
-    prices = load_prices(workspace.cache, workspace.clock, table)
-    tips = replace(trial, strategy=Strategy(markets=(Market.RESULT,), prices=trial.strategy.prices))
+    shared = shared_rows(each.scores for each in scored.values())
     ranked = []
-    for name, replay in replays.items():
-        forecasts = Forecasts.gather(len(table), [(shared, replay.forecasts[shared])])
-        backtest = bet_on(replace(replay, trial=tips, forecasts=forecasts), prices)
-        ranked.append(RankedModel(name, scores[name], backtest.summary))
-        remarks += replay.remarks()
+    for name, each in scored.items():
+        summary = summarise(each.bets[shared[each.bets.row]])
+        ranked.append(RankedModel(name, mean_scores(each.scores[shared]), summary))
+        remarks += each.remarks
     return ModelComparison(
         sorted(ranked, key=lambda each: each.scores.log_loss or math.inf), remarks
     )
+
+
+def _score(workspace: Workspace, trial: Trial, choice: ModelChoice, progress: Progress) -> _Scored:
+    parts = [
+        Part(Task(_score_span, trial, choice, span), span.matches)
+        for span in spans_for(workspace, choice, trial.leagues, trial.first, trial.last)
+    ]
+    figures, bets, remarks = zip(*share(workspace, parts, progress, "Forecasting"), strict=True)
+    whole, places = Figures.merged(figures)
+    matches = fingerprint(whole.match_id.tolist())
+    return _Scored(matches, whole.values, Bets.merged(bets, places), [*chain(*remarks)])
+
+
+def _score_span(
+    workspace: Workspace,
+    trial: Trial,
+    choice: ModelChoice,
+    span: HistoryPart,
+    progress: Progress = silent,
+) -> tuple[Figures, Bets, list[str]]:
+    table, forecasts = forecast_span(workspace, choice, span, progress)
+    replay = Replay(workspace, trial, choice.info, table, forecasts)
+    prices, believed = load_screened(workspace.cache, workspace.clock, table)
+    bets = bet_on(replay, prices, believed=believed).bets
+    return Figures.of(table, match_scores(forecasts.result, table)), bets, replay.remarks()

@@ -3,17 +3,23 @@
 import math
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import partial
 
+import numpy as np
+
+from soccerbet_tui.core.competitions.match_table import MatchTable
 from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.competitions.statistics import match_facts
 from soccerbet_tui.core.markets.facts import MatchFacts
 from soccerbet_tui.core.markets.selections import USUAL_SELECTIONS, Selection, joined
-from soccerbet_tui.core.probability.forecasts import Floats
+from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
+from soccerbet_tui.core.progress import Progress, silent
 from soccerbet_tui.evaluation import selections
 from soccerbet_tui.evaluation.selections import Band, Legs
 from soccerbet_tui.models.base import season_start
 from soccerbet_tui.services.forecasts.counts import with_counts
-from soccerbet_tui.services.lab.backtest import Replay, replay_model
+from soccerbet_tui.services.forecasts.figures import past_figures
+from soccerbet_tui.services.forecasts.history import matches_of
 from soccerbet_tui.services.lab.trials import Trial
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import match_statistics
@@ -21,33 +27,47 @@ from soccerbet_tui.store.matches import match_statistics
 RECORD_SEASONS = 2  # Before the present one.
 
 
-def past_probabilities(replay: Replay, picks: Sequence[Legs]) -> Floats:
-    """By pick and match. NaN where a pick could not be priced."""
-    forecasts = with_counts(replay.workspace, replay.table, replay.forecasts)
-    return selections.probabilities(forecasts, picks)
+def past_probabilities(
+    picks: Sequence[Legs], workspace: Workspace, table: MatchTable, forecasts: Forecasts
+) -> Floats:
+    """By match and pick. NaN where a pick could not be priced."""
+    return selections.probabilities(with_counts(workspace, table, forecasts), picks).T
 
 
-def past_forecasts(replay: Replay, picks: Sequence[Legs]) -> Iterator[tuple[Match, str, float]]:
+def past_forecasts(
+    workspace: Workspace, trial: Trial, picks: Sequence[Legs], progress: Progress = silent
+) -> Iterator[tuple[Match, str, float]]:
     """Match by match, each pick that could be priced."""
+    figures = past_figures(workspace, trial, partial(past_probabilities, picks), progress)
     names = list(map(joined, picks))
-    for match, row in zip(replay.matches, past_probabilities(replay, picks).T, strict=True):
-        for name, probability in zip(names, row.tolist(), strict=True):
-            if not math.isnan(probability):
-                yield match, name, probability
+    return (
+        (match, name, probability)
+        for match, row in figures.by_match(workspace)
+        for name, probability in zip(names, row, strict=True)
+        if not math.isnan(probability)
+    )
 
 
-def past_facts(replay: Replay) -> list[MatchFacts]:
-    workspace = replay.workspace
-    known = match_statistics(workspace.cache, workspace.clock, replay.table.match_id.tolist())
-    return [match_facts(match.score, known.get(match.match_id, {})) for match in replay.matches]
+def past_facts(workspace: Workspace, table: MatchTable) -> list[MatchFacts]:
+    known = match_statistics(workspace.cache, workspace.clock, table.match_id.tolist())
+    matches = matches_of(workspace, table.match_id)
+    return [match_facts(match.score, known.get(match.match_id, {})) for match in matches]
 
 
-def calibrations(replay: Replay, picks: Sequence[Legs]) -> list[list[Band]]:
-    facts = past_facts(replay)
-    return [
-        selections.calibration(probability, selections.outcomes(facts, legs))
-        for legs, probability in zip(picks, past_probabilities(replay, picks), strict=True)
-    ]
+def calibrations(
+    workspace: Workspace, trial: Trial, picks: Sequence[Legs], progress: Progress = silent
+) -> list[list[Band]]:
+    values = past_figures(workspace, trial, partial(_with_outcomes, picks), progress).values
+    return [selections.calibration(pick[0], pick[1:]) for pick in values.transpose(1, 2, 0)]
+
+
+def _with_outcomes(
+    picks: Sequence[Legs], workspace: Workspace, table: MatchTable, forecasts: Forecasts
+) -> Floats:
+    """By match and pick: its probability, then the shares won and lost."""
+    facts = past_facts(workspace, table)
+    ended = np.stack([selections.outcomes(facts, legs).T for legs in picks], axis=1)
+    return np.dstack([past_probabilities(picks, workspace, table, forecasts), ended])
 
 
 def league_record(
@@ -56,7 +76,7 @@ def league_record(
     """Each usual selection's recent bands, as plain tuples so that reading them needs no NumPy."""
     today = workspace.clock.today()
     first = date.fromordinal(season_start(today.toordinal(), RECORD_SEASONS))
-    replay = replay_model(workspace, Trial((league,), first, today, model))
     wanted = [selection for selection in USUAL_SELECTIONS if not selection.market.in_feeds]
-    records = calibrations(replay, [(selection,) for selection in wanted])
+    picks = [(selection,) for selection in wanted]
+    records = calibrations(workspace, Trial((league,), first, today, model), picks)
     return {x: [(*band,) for band in bands] for x, bands in zip(wanted, records, strict=True)}

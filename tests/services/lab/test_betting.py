@@ -9,16 +9,20 @@ import numpy as np
 import pytest
 
 from soccerbet_tui.core.errors import TooManyClubsError
+from soccerbet_tui.core.markets.selections import Market, parse_selections
 from soccerbet_tui.core.prices.screening import believable
 from soccerbet_tui.core.progress import Cancelled, silent
 from soccerbet_tui.evaluation.conditions import parse_conditions
 from soccerbet_tui.evaluation.placed_bets import Bets
 from soccerbet_tui.evaluation.strategy import GROUPINGS, Strategy
 from soccerbet_tui.models.catalogue import MODELS
-from soccerbet_tui.services.forecasts import spans
-from soccerbet_tui.services.forecasts.history import forecast_range
+from soccerbet_tui.services.forecasts import figures, spans
+from soccerbet_tui.services.forecasts.history import forecast_span
+from soccerbet_tui.services.forecasts.model_choice import choose_model
 from soccerbet_tui.services.lab.backtest import replay_model, run_backtest
 from soccerbet_tui.services.lab.betting import run_betting
+from soccerbet_tui.services.lab.comparison import compare_models
+from soccerbet_tui.services.lab.selections import past_forecasts, past_probabilities
 from soccerbet_tui.services.lab.trials import Trial
 from soccerbet_tui.services.worker import sharing
 from soccerbet_tui.services.worker.sharing import Part, share
@@ -98,12 +102,35 @@ def test_the_bets_alone_are_those_of_the_whole_backtest(leagues, monkeypatch, st
         assert ours == theirs
 
 
+def test_forecasts_are_listed_in_date_order_however_the_history_is_cut(leagues, monkeypatch):
+    trial = Trial(LEAGUES, FIRST)
+    whole = replay_model(leagues, trial)
+    picks = [parse_selections("corners over 9.5"), parse_selections("home & over 2.5")]
+    chances = past_probabilities(picks, leagues, whole.table, whole.forecasts)
+    monkeypatch.setattr(spans, "_MATCHES_A_SPAN", 1)
+    monkeypatch.setattr(figures, "_MATCHES_AT_ONCE", 7)
+    listed = figures.past_figures(leagues, trial, figures.result_chances).by_match(leagues)
+    assert list(listed) == list(zip(whole.matches, whole.forecasts.result.tolist(), strict=True))
+    priced = [chance for _, _, chance in past_forecasts(leagues, trial, picks)]
+    assert priced == pytest.approx(chances[~np.isnan(chances)].tolist())
+
+
+def test_a_comparison_is_that_of_whole_backtests_however_the_history_is_cut(leagues, monkeypatch):
+    trial = Trial(LEAGUES, FIRST, model="poisson", strategy=Strategy(markets=(Market.RESULT,)))
+    whole = run_backtest(leagues, trial)
+    monkeypatch.setattr(spans, "_MATCHES_A_SPAN", 1)
+    ranked = compare_models(leagues, trial, ["market", "poisson"]).ranked
+    [poisson] = [each for each in ranked if each.model == "poisson"]
+    assert poisson.tips == whole.summary and poisson.tips.bets > 3
+    assert poisson.scores == pytest.approx(whole.replay.scores()["poisson"])
+
+
 @pytest.mark.parametrize("model", [name for name, info in MODELS.items() if not info.uses_prices])
 def test_a_model_that_is_spared_the_prices_does_not_read_them(leagues, model):
-    wanted = model, ("D1",), date(2024, 9, 1), None
-    unpriced, spared = forecast_range(leagues, *wanted, with_prices=False)
+    wanted = choose_model(leagues, model), spans.HistoryPart(("D1",), date(2024, 9, 1), date.max)
+    unpriced, spared = forecast_span(leagues, *wanted, with_prices=False)
     forget(leagues)
-    priced, given = forecast_range(leagues, *wanted)
+    priced, given = forecast_span(leagues, *wanted)
     assert priced.early.covered.all() and not unpriced.early.covered.any()
     assert given.covered.any()
     np.testing.assert_array_equal(spared.values, given.values)
