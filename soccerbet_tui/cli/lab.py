@@ -92,7 +92,8 @@ def backtest_command(
     trial = Trial(codes, first, last, model, parse_options(options), *read_strategy(given))
     with progress_line() as progress:
         # A plot's figures need every match. The bets alone take far less memory.
-        backtest = (run_backtest if show else run_betting)(workspace, trial, progress)
+        run = run_betting if show in (None, "luck") else run_backtest
+        backtest = run(workspace, trial, progress)
     luck = backtest.luck(workspace)
     if save is not None:
         name = save_system(workspace, save, trial).name
