@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
+import stat
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,7 +19,14 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_SECONDS = 30
 _OLDEST_SQLITE = (3, 37)  # The first with STRICT tables.
-_CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+_NO_PERMISSION = " You may lack permission to write to it or its folder."
+# The errors of a file that cannot be written, with the usual cause where SQLite's words hide it.
+_CANNOT_WRITE = {
+    "SQLITE_FULL": "",
+    "SQLITE_IOERR": " The disk may be full.",
+    "SQLITE_READONLY": _NO_PERMISSION,
+    "SQLITE_CANTOPEN": _NO_PERMISSION,
+}
 _CURES = {
     "records": "Use `restore`",
     "cache": "Delete it and import again",
@@ -126,7 +134,8 @@ class Database:
         except sqlite3.OperationalError as error:
             if str(error).startswith(("unsupported file format", "Could not decode")):
                 raise UnusableFile(self.damage(quoted(str(error)))) from error
-            raise UserError(f"Could not use {self.path}: {error}.") from error
+            cause = _CANNOT_WRITE.get(_error_name(error), "")
+            raise UserError(f"Could not use {self.path}: {error}.{cause}") from error
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
                 raise  # A broken constraint or a bad statement is our fault, not the file's.
@@ -141,8 +150,7 @@ class Database:
         try:
             return self._connect()
         except (sqlite3.OperationalError, OSError) as error:
-            code = getattr(error, "sqlite_errorname", "")
-            cannot_write = isinstance(error, OSError) or code.startswith(_CANNOT_WRITE)
+            cannot_write = isinstance(error, OSError) or _error_name(error) in _CANNOT_WRITE
             if not (cannot_write and self.kind == "records" and self.path.is_file()):
                 raise
         self._local.is_copy = True
@@ -173,6 +181,7 @@ class Database:
                 )
             if not self.path.stat().st_size:
                 raise sqlite3.DatabaseError("it is empty")
+        _mend_side_files(self.path)
         connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
         try:
             self._prepare(connection)
@@ -210,6 +219,19 @@ class Database:
             self._is_upgraded = version > 0
         elif precious:
             self._daily.start()
+
+
+def _error_name(error: Exception) -> str:
+    """SQLITE_IOERR for SQLITE_IOERR_WRITE, and so on."""
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
+def _mend_side_files(path: Path) -> None:
+    """Reading a read-only file leaves read-only side files, which block writes ever after."""
+    for side in (Path(f"{path}-wal"), Path(f"{path}-shm")):
+        with suppress(OSError):
+            if not side.stat().st_mode & stat.S_IWUSR:
+                side.chmod(path.stat().st_mode)
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:

@@ -56,11 +56,14 @@ class SettingsFile:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = self.path.with_suffix(f".{os.getpid()}.tmp")
         draft.touch(mode=0o600)  # It may hold an API key.
-        with draft.open("wb") as file:
-            tomli_w.dump({name: plain_setting(settings, name) for name in changed}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path)
+        try:
+            with draft.open("wb") as file:
+                tomli_w.dump({name: plain_setting(settings, name) for name in changed}, file)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _read(name: str, value: object) -> Any:

@@ -49,8 +49,15 @@ def test_a_full_disk_can_be_read_even_before_an_upgrade(workspace):
     before = workspace.records.path.read_bytes()
     assert REPORTS["balance"]["rows"][0]["balance"] in on_a_full_disk("balance").stdout
     assert "Opening balance" in on_a_full_disk("export").stdout
-    assert "Could not use" in on_a_full_disk("deposit", "5", "--account", "Coral").stderr
+    assert "disk may be full" in on_a_full_disk("deposit", "5", "--account", "Coral").stderr
     assert workspace.records.path.read_bytes() == before
+
+
+def test_a_full_disk_leaves_the_settings_as_they_were(workspace, run):
+    run("settings", "min_edge", "3%")
+    before = {x.name: x.read_bytes() for x in workspace.folder.glob("settings*")}
+    assert on_a_full_disk("settings", "min_edge", "4%").returncode
+    assert {x.name: x.read_bytes() for x in workspace.folder.glob("settings*")} == before
 
 
 @contextmanager
@@ -83,6 +90,24 @@ def test_a_read_only_disk_can_be_read_and_refuses_writes(workspace, with_log):
                 deposit(copy, "Coral", 1_00)
         deposit(copy, "Coral", 1_00)
         assert money(copy) == {"Coral": (101_00, 0)}
+
+
+def test_records_that_were_read_while_read_only_can_be_written_again():
+    user = os.geteuid()
+    os.seteuid(user or NOBODY)
+    try:
+        with TemporaryDirectory() as folder, closing(Workspace(Path(folder))) as workspace:
+            deposit(workspace, "Coral", 100_00)
+            workspace.close()
+            workspace.records.path.chmod(0o444)
+            with pytest.raises(UserError, match="permission"):
+                deposit(workspace, "Coral", 1_00)
+            workspace.close()
+            workspace.records.path.chmod(0o644)
+            deposit(workspace, "Coral", 1_00)
+            assert money(workspace) == {"Coral": (101_00, 0)}
+    finally:
+        os.seteuid(user)
 
 
 def test_an_old_sqlite_is_named_as_the_cause(run, monkeypatch):
