@@ -286,3 +286,20 @@ def test_a_market_settled_in_batches_pays_commission_on_its_net_winnings(ws, mon
     assert result(ws, "2-1").summary == "Settled 4 bets."
     assert money(ws) == {"Bet365": (110_00, 0), "Betfair": (81_00 - 4_05, 0)}
     assert not record_faults(ws.records)
+
+
+def test_each_batch_of_a_settlement_can_be_undone_and_redone_alone(ws, monkeypatch):
+    monkeypatch.setattr(settlement, "_BETS_AT_ONCE", 2)
+    travel(ws, "2026-02-06T17:00")
+    for selection, stake in (("home", "100"), ("draw", "40")):
+        place(ws, selection=selection, stake=stake, account="Betfair", commission=0.05)
+    travel(ws, "2026-02-09T09:00")
+    result(ws, "2-1")
+    settled, (last, first) = money(ws), list_actions(ws, 2)
+    assert (first.summary, last.summary) == ("Settled 2 bets.", "Settled 1 bet.")
+    undoing = undo(ws, last.action_id)
+    assert [get_bet(ws, n).status for n in (1, 2, 3)] == [Status.WON, Status.WON, Status.REVIEW]
+    assert money(ws)["Betfair"] == (110_00 - 5_50 - 40_00, 40_00)
+    undo(ws, undoing.action_id)
+    assert money(ws) == settled
+    assert not record_faults(ws.records)
