@@ -43,7 +43,11 @@ class Poisson(Model):
     def predict(self, fixtures: MatchTable) -> Forecasts:
         averages = self._averages[fixtures.teams]
         scored, matches = averages[..., 0], averages[..., 2]
+        forecasts = Forecasts.blank(len(fixtures))
         # A club that has yet to score cannot be given a rate of zero.
-        forecasts = from_goals(np.where(scored > 0, scored, self._league_mean))
+        forecasts.goals[:, :2] = np.where(scored > 0, scored, self._league_mean)
         notes = thin_history_notes(fixtures, matches.astype(np.intp))
         return replace(forecasts, notes=notes, details={"averages": averages.reshape(-1, 6)})
+
+    def finish(self, fixtures: MatchTable, forecasts: Forecasts) -> Forecasts:
+        return replace(forecasts, values=from_goals(forecasts.goals[:, :2]).values)

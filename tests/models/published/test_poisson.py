@@ -11,7 +11,8 @@ TABLE, _ = world(leagues=("E0",))
 def forecast(past, row):
     model = Poisson()
     model.fit(past, int(TABLE.day[row]))
-    return model.predict(TABLE.before_kickoff()[row : row + 1]).one(0)
+    fixtures = TABLE.before_kickoff()[row : row + 1]
+    return model.finish(fixtures, model.predict(fixtures)).one(0)
 
 
 def test_a_rate_is_the_mean_of_goals_scored_home_and_away():
