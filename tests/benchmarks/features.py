@@ -273,6 +273,18 @@ FEATURES = {
     "backtest everything": partial(
         whole_history, "`backtest` everything", histories.EVERYTHING, "250 MB"
     ),
+    "forecast everything": partial(
+        whole_history,
+        "`forecast` everything, as CSV",
+        ("forecast", *histories.ALL_DATES, "--format=csv"),
+        "",
+    ),
+    "compare everything": partial(
+        whole_history,
+        "`compare` two models on everything",
+        ("compare", *histories.ALL_DATES, "--model=blend", "--model=poisson"),
+        "",
+    ),
     "backtest reference": partial(
         whole_history, "`backtest` the reference set", histories.REFERENCE, ""
     ),

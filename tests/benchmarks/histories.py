@@ -26,7 +26,8 @@ from tests.benchmarks import app, peer, reference
 from tests.benchmarks.bench import DIVISIONS, REAL_FILES, SEASONS, simulated_files
 
 HERE = Path(__file__).parents[2]
-EVERYTHING = ("backtest", "--from=1900-01-01", "--to=2026-02-01")
+ALL_DATES = ("--from=1900-01-01", "--to=2026-02-01")
+EVERYTHING = ("backtest", *ALL_DATES)
 REFERENCE = ("backtest", f"--from={reference.FIRST}", f"--to={reference.LAST}")
 REFERENCE += tuple(f"--league={code}" for code in reference.LEAGUES)
 ROWS = ("everything", "opening", "reference", "dixon-coles")
