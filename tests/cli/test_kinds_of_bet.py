@@ -189,6 +189,23 @@ def test_a_builder_with_no_saved_forecast_says_how_to_price_it(workspace, add):
     assert "--dry-run works out its price" in said and "at work" not in said
 
 
+@pytest.mark.parametrize("fact", ["referee = 'A Whistler'", "neutral = 1"])
+def test_a_bet_finds_the_forecast_that_the_week_saved(workspace, friday, add, fact):
+    store_weekend(workspace)
+    workspace.cache.execute(f"UPDATE matches SET {fact}")
+    friday("fixtures")
+    assert "legs multiplied" in add("home & over 2.5", 4, 5).stderr
+    friday("bet", "edit", 1, "--selection", "draw")
+    assert list_bets(workspace, BetFilter())[0].edge is not None
+
+
+def test_a_boost_on_a_postponed_match_gets_no_stake(workspace, friday, add):
+    store_weekend(workspace)
+    workspace.cache.execute("UPDATE matches SET postponed_from = 0 WHERE match_id = ?", [ASHFORD])
+    friday("deposit", 1000, *AT_BET365)
+    assert "No stake: the match is postponed" in add("home", 3, 1, "--boost", "--dry-run").stderr
+
+
 def test_a_free_bet_is_best_used_at_long_odds(workspace, report):
     store_weekend(workspace)
     uses = report("bet", "free", 20, *AT_BET365)

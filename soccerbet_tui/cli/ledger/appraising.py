@@ -4,6 +4,7 @@ from soccerbet_tui.cli.output import say
 from soccerbet_tui.core.ledger.bets import Bet
 from soccerbet_tui.core.ledger.builders import Builder
 from soccerbet_tui.core.money import Money, format_money
+from soccerbet_tui.services.clubs.matches import in_full
 from soccerbet_tui.services.forecasts.fixtures import load_fixtures
 from soccerbet_tui.services.ledger.appraisal import builder_remarks, price_remarks, stake_remarks
 from soccerbet_tui.services.ledger.limits import limit_reached
@@ -12,7 +13,8 @@ from soccerbet_tui.services.workspace import Workspace
 
 
 def appraise(workspace: Workspace, bet: Bet, limit: Money | None, *, compute: bool) -> None:
-    settings, matches = workspace.settings, [x.match for x in bet.legs if x.match.match_id]
+    settings = workspace.settings
+    matches = [in_full(workspace, leg.match) for leg in bet.legs if leg.match.match_id]
     found = load_fixtures(workspace, matches, bet.model, compute=compute) if matches else []
     fixtures = {fixture.match.match_id: fixture for fixture in found if not fixture.pending}
     remarks = []

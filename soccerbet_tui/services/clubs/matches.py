@@ -58,6 +58,11 @@ def find_match(workspace: Workspace, text: str) -> Match:
     return found[0]
 
 
+def in_full(workspace: Workspace, match: Match) -> Match:
+    """With what a bet does not keep, such as the referee or a postponement."""
+    return stored.get_match(workspace.cache, workspace.clock, match.match_id) or match
+
+
 def _named_matches(workspace: Workspace, text: str) -> list[Match]:
     names, today = [slug(name) for name in text.lower().split(" v ")], workspace.clock.today()
     if len(names) != 2 or not all(names):

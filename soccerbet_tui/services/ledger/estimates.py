@@ -16,6 +16,7 @@ from soccerbet_tui.core.probability.grid import Chances
 from soccerbet_tui.core.probability.joint import price_together
 from soccerbet_tui.core.text import counted
 from soccerbet_tui.models.catalogue import MODELS
+from soccerbet_tui.services.clubs.matches import in_full
 from soccerbet_tui.services.forecasts.available import is_available
 from soccerbet_tui.services.forecasts.fixtures import load_fixtures
 from soccerbet_tui.services.forecasts.model_choice import choose_model
@@ -54,8 +55,8 @@ def with_estimate(
         and is_available(workspace, model)
         and not placed_in_play(leg.match, *placing)
     ):
-        forecast = load_fixtures(then, [leg.match], model, compute=compute)[0].forecast
-        leg = leg._replace(estimate=pick_chances(forecast, leg.selection))
+        [fixture] = load_fixtures(then, [in_full(then, leg.match)], model, compute=compute)
+        leg = leg._replace(estimate=pick_chances(fixture.forecast, leg.selection))
     return without_in_play_figures(leg, *placing)
 
 
