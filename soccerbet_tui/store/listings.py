@@ -40,7 +40,7 @@ def pack_listings(listings: Sequence[Listing]) -> list[PackedListing]:
 
 def _pack(listing: Listing) -> PackedListing:
     said = to_columns(MatchReport, listing.reports)
-    leagues, days = said["league"], list(map(date.toordinal, said["date"]))
+    days = list(map(date.toordinal, said["date"]))
     seconds = {at: at and int(at.timestamp()) for at in set(said["kickoff"])}
     home_goals, away_goals = zip(*[score or _NO_SCORE for score in said["score"]], strict=True)
     facts: Fields = {
@@ -55,12 +55,13 @@ def _pack(listing: Listing) -> PackedListing:
         "ending": [ending and ending.packed() for ending in said["ending"]],
         **{name: said[name] for name in ("home", "away", "referee", "round")},
     }
-    days_of = {code: [*compress(days, map(code.__eq__, leagues))] for code in listing.leagues}
+    rows = _rows_by_league(said["league"], facts)
+    days_of = {league: [days[row] for row in own] for league, own in rows.items()}
     return PackedListing(
         listing.source,
-        {code: (min(each), max(each)) for code, each in days_of.items()},
+        {league: (min(each), max(each)) for league, each in days_of.items()},
         max(compress(days, said["score"]), default=max(days)),
-        _rows_by_league(leagues, facts),
+        rows,
         said["season"],
         facts,
         pack_prices(listing.early, len(days)),
