@@ -29,7 +29,9 @@ class TunedApp(SoccerbetApp):
 
     def on_ready(self) -> None:
         sys.meta_path = [self, *sys.meta_path]
-        self.call_after_refresh(Jobs(self).start, "preload", self._preload, self._preloaded)
+
+    def on_week_view_filled(self) -> None:
+        Jobs(self).start("preload", self._preload, self._preloaded)
 
     def find_spec(self, *_: object) -> None:
         """Python asks before each import. The real finders come next."""

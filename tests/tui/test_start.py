@@ -3,6 +3,7 @@
 import os
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -63,6 +64,22 @@ def test_the_first_paint_needs_no_service_and_every_screen_then_opens(workspace)
         *printed.split()
     }
     assert not (workspace.folder / "errors.log").exists()
+
+
+@pytest.mark.parametrize("leagues", [("E0",), ()])
+def test_the_other_screens_load_with_no_key_and_garbage_is_then_collected(workspace, leagues):
+    if not leagues:  # The welcome screen then covers the main one.
+        workspace.close()
+        shutil.rmtree(workspace.folder)
+    on_loading = """
+import gc, sys
+from soccerbet_tui.tui.tuning import TunedApp
+def report(app, _):
+    print("collects", gc.isenabled(), file=sys.__stdout__)
+    app.exit()
+TunedApp._preloaded = report
+"""
+    assert "collects True" in launched("", on_loading)
 
 
 def test_the_app_opens_although_textual_needs_more_than_is_stood_in_for():

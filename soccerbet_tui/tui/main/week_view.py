@@ -7,6 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
+from textual.message import Message
 
 from soccerbet_tui.core.competitions.cutoff import round_start
 from soccerbet_tui.core.errors import UserError
@@ -61,6 +62,9 @@ class WeekView(BaseScreen):
         & > #match, & > #value { column-span: 2; }
     }
     """
+
+    class Filled(Message):
+        """What had to wait for the services has been drawn."""
 
     def __init__(self, workspace: Workspace, look: FirstLook) -> None:
         super().__init__(workspace)
@@ -216,6 +220,7 @@ class WeekView(BaseScreen):
 
     def _begin(self, _: None) -> None:
         """All that can wait until the first paint is on the screen."""
+        self.call_after_refresh(self.post_message, self.Filled())
         self.match.use_services()
         self.app.look_for_changes()
         self._show_ledger()
