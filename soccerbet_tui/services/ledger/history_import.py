@@ -124,7 +124,8 @@ def import_history(
         if plan.currency:
             workspace.update_settings(currency=plan.currency)
     try:
-        settle(workspace)
+        if settled := settle(workspace).summary:
+            plan.report.notes.append(settled)
     except UserError as error:  # The bets are in, so this must not read as a failed import.
         plan.report.notes.append(f"Open bets could not be settled yet. {error}")
     return plan.report

@@ -303,3 +303,10 @@ def test_each_batch_of_a_settlement_can_be_undone_and_redone_alone(ws, monkeypat
     undo(ws, undoing.action_id)
     assert money(ws) == settled
     assert not record_faults(ws.records)
+
+
+def test_an_import_of_bets_says_how_many_the_results_settled(ws):
+    result(ws, "2-1")
+    sheet = b"Date,Match,Bet,Bookie,Odds,Stake\n2026-02-07,Ashford v Belmont,home,Coral,2,10\n"
+    assert "  Settled 1 bet." in import_files(ws, [("bets.csv", sheet)]).lines()
+    assert money(ws)["Coral"] == (10_00, 0)
