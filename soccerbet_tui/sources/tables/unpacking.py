@@ -1,6 +1,5 @@
 """A file's bytes as rows of text, whether it is CSV, a workbook or a zip of either."""
 
-import codecs
 import csv
 import io
 import logging
@@ -9,14 +8,13 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from datetime import datetime, time
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from soccerbet_tui.core.errors import UserError
-from soccerbet_tui.sources.tables.sheets import RawSheet, from_plain_text, from_rows
+from soccerbet_tui.sources.tables.sheets import RawSheet
 
 MAX_BYTES = 100_000_000
 LARGE_BYTES = 2_000_000
@@ -29,7 +27,6 @@ ROWS_BELOW = 5  # This many rows below one bear on whether it is the header.
 _DELIMITERS = ",;\t|"
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)
 _WORD = re.compile(r"[^\W\d_]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _OPENING = 4096
@@ -53,12 +50,6 @@ def read_file(path: Path) -> bytes:
 
 
 def decode(raw: bytes) -> str:
-    with suppress(UnicodeDecodeError):
-        return raw.decode("utf-8-sig")
-    # Many season files are cp1252, and loading bs4 takes as long as reading twenty of them.
-    if not raw.startswith(_BYTE_ORDER_MARKS):
-        with suppress(UnicodeDecodeError):
-            return raw.decode("cp1252")
     from bs4 import UnicodeDammit
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would write over the screen.
@@ -158,15 +149,12 @@ def _text_sheet(name: str, raw: bytes, most_rows: int | None) -> RawSheet:
         delimiter = max(marks, key=partial(_fit, sample)) if len(marks) > 1 else "".join(marks)
         if not delimiter or (len(sample) == _SAMPLE and len(sample.splitlines()) == 1):
             raise NotDataError("It is not a table: no row has two column names.")
-        # Splitting it all at once takes many times its size in memory.
-        is_small = len(raw) <= LARGE_BYTES and most_rows is None
-        plain = from_plain_text(name, text, delimiter) if is_small else None
-        sheet = plain or from_rows(name, islice(_split(text, delimiter), most_rows))
+        unfinished = not raw.rstrip(b"\0").endswith((b"\n", b"\r"))
+        sheet = RawSheet(name, islice(_split(text, delimiter), most_rows), unfinished)
     except csv.Error as error:
         raise NotDataError(f"It is not a table, or a quote is left open ({error}).") from None
     if sheet.widths[-1] and len(sheet) != most_rows:
         raise NotDataError(f"A quote is left open in row {len(sheet)}.")
-    sheet.unfinished = not raw.rstrip(b"\0").endswith((b"\n", b"\r"))
     return sheet
 
 
@@ -201,7 +189,7 @@ def _workbook_sheets(raw: bytes, most_rows: int | None) -> list[RawSheet]:
                     _check_rows(len(rows))
                     check_cells(cells)
                     rows.append([_cell_text(value) for value in values])
-                sheets.append(from_rows(sheet.title, rows))
+                sheets.append(RawSheet(sheet.title, rows))
     except UserError:
         raise
     except Exception as error:  # openpyxl passes on whatever its XML reader raises.
