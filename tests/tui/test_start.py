@@ -15,6 +15,7 @@ from soccerbet_tui.core.prices.value import Tier
 from soccerbet_tui.services.week.first_look import first_look
 from soccerbet_tui.services.week.rounds import warm
 from soccerbet_tui.services.week.views import EVERYTHING
+from soccerbet_tui.services.worker.server import Server
 from soccerbet_tui.tui import lazy
 from soccerbet_tui.tui.app import SoccerbetApp
 from tests.tui.driving import Driver, ServerInAThread, drive
@@ -113,6 +114,25 @@ async def test_the_cursor_moves_while_the_services_load(workspace, monkeypatch):
         loaded.set()
         await user.settle()
         assert user.line("form L / -")
+
+
+async def test_a_week_asked_for_while_the_services_load_is_shown(workspace, monkeypatch):
+    workspace.update_settings(leagues=("E0", "E1"), last_league=EVERYTHING)
+    loaded, begun = threading.Event(), threading.Event()
+    monkeypatch.setattr(lazy, "load_services", loaded.wait)
+    serve = Server.serve
+    monkeypatch.setattr(Server, "serve", lambda server: begun.wait() and serve(server))
+    app = SoccerbetApp(replaying(workspace))
+    app.worker.launch = ServerInAThread
+    async with app.run_test(size=(120, 40)) as pilot:
+        user = Driver(pilot)
+        await user.press("[", wait=False)
+        loaded.set()
+        while app.main.jobs.is_running("services"):
+            await pilot.pause()
+        begun.set()
+        await user.settle()
+        assert user.line("Belmont Corby")
 
 
 def test_the_slip_does_not_wait_for_the_slow_libraries():

@@ -261,6 +261,7 @@ class WeekView(BaseScreen):
 
     def _take_round(self, round_: Round, match_id: str | None = None) -> None:
         self.round = round_
+        self.jobs.cancel("round")
         self._price_round()
         self._show_round(match_id)
 
@@ -290,7 +291,6 @@ class WeekView(BaseScreen):
     def _price_round(self) -> None:
         shown = self.round
         if not any(fixture.pending for fixture in shown.fixtures):
-            self.jobs.cancel("round")
             return
 
         def priced(round_: Round) -> None:
