@@ -158,6 +158,7 @@ def say(message: str) -> None:
     if report := _report.get():
         report.messages.append(message)
     else:
+        sys.stdout.flush()  # Or it would come before rows that were printed first.
         click.echo(message, err=True)
 
 

@@ -1,5 +1,8 @@
 """Tables in a narrow terminal."""
 
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,3 +55,9 @@ def test_what_is_left_out_is_named_and_a_pipe_gets_it_all(workspace, run, monkey
     narrow = run("matches")
     assert "Ashford" in narrow.stdout and ASHFORD not in narrow.stdout
     assert "No room for season, match_id" in narrow.stderr
+
+
+def test_a_remark_comes_after_the_rows_that_were_printed_before_it():
+    command = [sys.executable, "-u", "-m", "soccerbet_tui", "backtest", "--format=csv"]
+    said = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+    assert said.index("yield") < said.index("No played match")
