@@ -211,12 +211,8 @@ def dixon_coles(bench):
     if not (bench.peer_python or find_spec("penaltyblog")):
         print("Dixon-Coles needs the `bench` extra, or --peer-python.", file=sys.stderr)
         return
-    with bench.fresh() as folder, closing(Workspace(folder)) as workspace:
-        rounds = peer.save_rounds(peer.played_matches(workspace, peer.LEAGUE), folder)
-        ours = python("-m", "soccerbet_tui", "--data-dir", folder, *peer.refits(peer.LEAGUE))[0]
-        other = partial(python, "-c", interpreter=bench.peer_python or sys.executable)
-        other("import penaltyblog")  # So that it is compiled.
-        theirs = other(peer.PEER_REFITS, rounds)[0]
+    costs = histories.refit_costs(bench.imported, peer.LEAGUE, bench.peer_python or sys.executable)
+    ours, theirs = (Timing(cost.seconds, cost.megabytes) for cost in costs)
     yield Row("Seven seasons of Dixon-Coles", ours, "penaltyblog", theirs, "1/45")
 
 

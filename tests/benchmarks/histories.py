@@ -126,6 +126,12 @@ def peer_cost(folder, league, interpreter):
     return cost
 
 
+def refit_costs(folder, league, interpreter):
+    """Ours, as the median of three, and penaltyblog's."""
+    ours = [command_cost(HERE, folder, *peer.refits(league)) for _ in range(3)]
+    return sorted(ours, key=lambda cost: cost.seconds)[1], peer_cost(folder, league, interpreter)
+
+
 def show(job, ours, baseline, theirs, target):
     ratios = f"{theirs.seconds / ours.seconds:.2f}x, {theirs.cpu / ours.cpu:.2f}x by CPU"
     print(f"| {job} | {ours} | {baseline}: {theirs} | {ratios} | {target} |", flush=True)
@@ -154,9 +160,7 @@ def main(context, release, rows, tenfold, peer_python, keep):
             show(row, cost(*ours, *arguments), "release", cost(*theirs, *arguments), target)
     if "dixon-coles" in rows:
         for league, target in (("E0", "45x"), ("D1", "30x")):
-            costs = [command_cost(*ours, *peer.refits(league)) for _ in range(3)]
-            median = sorted(costs, key=lambda cost: cost.seconds)[1]
-            other = peer_cost(ours[1], league, peer_python)
+            median, other = refit_costs(ours[1], league, peer_python)
             show(f"dixon-coles, {league}", median, "penaltyblog", other, target)
     if tenfold:
         small, large = (
