@@ -235,7 +235,7 @@ def many_bets(bench):
 
 
 def first_paint(bench):
-    ours, bare = app.first_paint(bench.folder, runs=7)
+    ours, bare = app.first_paint(bench.folder, runs=31)
     yield Row("First paint", Timing(ours), "Textual", Timing(bare), "1.3x")
 
 
