@@ -11,11 +11,15 @@ from soccerbet_tui.core.competitions.matches import Match
 from soccerbet_tui.core.probability.forecasts import Floats, Forecasts
 from soccerbet_tui.core.probability.grids import Ints
 from soccerbet_tui.core.progress import Progress, silent
-from soccerbet_tui.services.forecasts.history import forecast_span, matches_of, spans_for
+from soccerbet_tui.services.forecasts.history import (
+    forecast_span,
+    matches_of,
+    share_spans,
+    spans_for,
+)
 from soccerbet_tui.services.forecasts.model_choice import ModelChoice, choose_model
 from soccerbet_tui.services.forecasts.spans import HistoryPart
 from soccerbet_tui.services.lab.trials import Trial
-from soccerbet_tui.services.worker.sharing import Part, share
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 
@@ -59,11 +63,11 @@ def past_figures(
 ) -> Figures:
     """Of the matches that have a forecast."""
     choice = choose_model(workspace, trial.model, trial.options)
-    parts = [
-        Part(Task(_measure_span, choice, span, measure), span.matches)
-        for span in spans_for(workspace, choice, trial.leagues, trial.first, trial.last)
-    ]
-    return Figures.merged(share(workspace, parts, progress, "Forecasting"))[0]
+    spans = spans_for(workspace, choice, trial.leagues, trial.first, trial.last)
+    found = share_spans(
+        workspace, spans, lambda span: Task(_measure_span, choice, span, measure), progress
+    )
+    return Figures.merged(found)[0]
 
 
 def _measure_span(

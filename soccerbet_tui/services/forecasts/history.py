@@ -1,7 +1,7 @@
 """Walk-forward forecasts of stored matches, kept for each league and season."""
 
 import io
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache, partial
@@ -29,7 +29,7 @@ from soccerbet_tui.services.forecasts.model_choice import (
 )
 from soccerbet_tui.services.forecasts.spans import HistoryPart, split
 from soccerbet_tui.services.worker.sharing import Part, share
-from soccerbet_tui.services.worker.tasks import Task
+from soccerbet_tui.services.worker.tasks import Result, Task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.matches import matches_by_id
 from soccerbet_tui.store.saved import fingerprint, read_saved, recall, save
@@ -47,11 +47,20 @@ def forecast_range(
 ) -> tuple[MatchTable, Forecasts]:
     """The matches of these dates and their forecasts, each from what was known at its cut-off."""
     choice = choose_model(workspace, model, options)
-    parts = [
-        Part(Task(forecast_span, choice, span), span.matches)
-        for span in spans_for(workspace, choice, leagues, first, last)
-    ]
-    return in_date_order(share(workspace, parts, progress, "Forecasting"))[:2]
+    spans = spans_for(workspace, choice, leagues, first, last)
+    found = share_spans(workspace, spans, lambda span: Task(forecast_span, choice, span), progress)
+    return in_date_order(found)[:2]
+
+
+def share_spans(
+    workspace: Workspace,
+    spans: Sequence[HistoryPart],
+    task: Callable[[HistoryPart], Task[Result]],
+    progress: Progress,
+) -> list[Result]:
+    """The result of each span's task, worked out on every core."""
+    parts = [Part(task(span), span.matches) for span in spans]
+    return share(workspace, parts, progress, "Forecasting")
 
 
 def matches_of(workspace: Workspace, match_ids: Collection[str]) -> list[Match]:

@@ -14,7 +14,7 @@ from soccerbet_tui.evaluation.backtest import stake_bets
 from soccerbet_tui.evaluation.coverage import Coverage
 from soccerbet_tui.evaluation.placed_bets import Bets, settle
 from soccerbet_tui.evaluation.rules import choose
-from soccerbet_tui.services.forecasts.history import forecast_span, in_date_order
+from soccerbet_tui.services.forecasts.history import forecast_span, in_date_order, share_spans
 from soccerbet_tui.services.forecasts.model_choice import ModelChoice, choose_model
 from soccerbet_tui.services.forecasts.spans import HistoryPart, split
 from soccerbet_tui.services.lab.backtest import (
@@ -26,7 +26,6 @@ from soccerbet_tui.services.lab.backtest import (
     run_backtest,
 )
 from soccerbet_tui.services.lab.trials import Trial
-from soccerbet_tui.services.worker.sharing import Part, share
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.tables import load_screened
@@ -49,8 +48,10 @@ def run_betting(workspace: Workspace, trial: Trial, progress: Progress = silent)
         return run_backtest(workspace, trial, progress)
     spans = split(workspace, trial.leagues, trial.first, trial.last)
     records = records_for(workspace, trial, _cutoffs(spans), progress)
-    parts = [Part(Task(_pick, trial, choice, span, records), span.matches) for span in spans]
-    table, forecasts, bets, coverage = _joined(share(workspace, parts, progress, "Forecasting"))
+    picks = share_spans(
+        workspace, spans, lambda span: Task(_pick, trial, choice, span, records), progress
+    )
+    table, forecasts, bets, coverage = _joined(picks)
     replay = Replay(workspace, trial, choice.info, table, forecasts)
     bets = stake_bets(bets, table, forecasts, trial.strategy, replay.settings, progress)
     return Betting(replay, bets, coverage)

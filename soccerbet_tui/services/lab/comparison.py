@@ -16,12 +16,11 @@ from soccerbet_tui.evaluation.strategy import Strategy
 from soccerbet_tui.evaluation.summary import Summary, summarise
 from soccerbet_tui.services.forecasts.available import all_models, plugin_faults
 from soccerbet_tui.services.forecasts.figures import Figures
-from soccerbet_tui.services.forecasts.history import forecast_span, spans_for
+from soccerbet_tui.services.forecasts.history import forecast_span, share_spans, spans_for
 from soccerbet_tui.services.forecasts.model_choice import ModelChoice, choose_model
 from soccerbet_tui.services.forecasts.spans import HistoryPart
 from soccerbet_tui.services.lab.backtest import Replay, bet_on
 from soccerbet_tui.services.lab.trials import Trial
-from soccerbet_tui.services.worker.sharing import Part, share
 from soccerbet_tui.services.worker.tasks import Task
 from soccerbet_tui.services.workspace import Workspace
 from soccerbet_tui.store.saved import fingerprint
@@ -84,11 +83,11 @@ def compare_models(
 
 
 def _score(workspace: Workspace, trial: Trial, choice: ModelChoice, progress: Progress) -> _Scored:
-    parts = [
-        Part(Task(_score_span, trial, choice, span), span.matches)
-        for span in spans_for(workspace, choice, trial.leagues, trial.first, trial.last)
-    ]
-    figures, bets, remarks = zip(*share(workspace, parts, progress, "Forecasting"), strict=True)
+    spans = spans_for(workspace, choice, trial.leagues, trial.first, trial.last)
+    found = share_spans(
+        workspace, spans, lambda span: Task(_score_span, trial, choice, span), progress
+    )
+    figures, bets, remarks = zip(*found, strict=True)
     whole, places = Figures.merged(figures)
     matches = fingerprint(whole.match_id.tolist())
     return _Scored(matches, whole.values, Bets.merged(bets, places), [*chain(*remarks)])
